@@ -1,0 +1,68 @@
+cmake_minimum_required(VERSION 3.22)
+project(reconcile VERSION 0.1.0 LANGUAGES CXX)
+
+option(RECONCILE_WERROR "Treat compiler warnings as errors" OFF)
+option(RECONCILE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(TBB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+# Contraction is off so that scores round as the reference scorer's do on every processor.
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+                    -ffp-contract=off "$<$<BOOL:${RECONCILE_WERROR}>:-Werror>")
+
+# One library a folder of src/. A module may use only those that it names.
+function(reconcile_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
+  file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+  add_library(reconcile_${name} STATIC ${sources})
+  list(TRANSFORM arg_USES PREPEND reconcile_)
+  target_include_directories(reconcile_${name} PUBLIC include)
+  target_link_libraries(reconcile_${name} PUBLIC fmt::fmt ${arg_USES} PRIVATE ${arg_LIBRARIES})
+endfunction()
+
+reconcile_module(core LIBRARIES nlohmann_json::nlohmann_json TBB::tbb PkgConfig::utf8proc PkgConfig::zstd)
+reconcile_module(io USES core)
+reconcile_module(score USES io LIBRARIES nlohmann_json::nlohmann_json)
+reconcile_module(lexicon USES core)
+reconcile_module(syntax USES lexicon)
+reconcile_module(mentions USES syntax)
+reconcile_module(resolver USES mentions score)
+reconcile_module(pairwise USES resolver LIBRARIES Eigen3::Eigen)
+reconcile_module(pipeline USES pairwise)
+
+include(cmake/Embed.cmake)
+file(GLOB resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} configs/*.json data/words.txt data/demo.conll
+     data/models/*.model)
+embed_resources(reconcile_core ${resources})
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(reconcile ${cli_sources})
+target_compile_definitions(reconcile PRIVATE RECONCILE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(reconcile PRIVATE reconcile_pipeline Boost::program_options spdlog::spdlog)
+
+if(RECONCILE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "reconcile/core/bytes.h"
+
+namespace reconcile {
+
+/// The container of every model: named sections, each compressed and checksummed, and unpacked only when asked for.
+class ModelFile {
+ public:
+  static constexpr std::uint32_t version = 1;
+
+  ModelFile() = default;
+  /// `bytes` must outlive the model, as a built-in resource does.
+  ModelFile(std::string_view bytes, std::string name);
+  static ModelFile open(const std::string& path);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool has(std::string_view section) const { return sections_.contains(section); }
+
+  template <class T>
+  [[nodiscard]] T get(std::string_view section) const {
+    const std::string bytes = unpack(section);
+    ByteReader reader(bytes, name_);
+    T value;
+    reader(value);
+    reader.require(reader.at_end());
+    if constexpr (requires { value.is_valid(); }) reader.require(value.is_valid());
+    return value;
+  }
+
+  template <class T>
+  void put(const std::string& section, const T& value) {
+    ByteWriter writer;
+    writer(value);
+    pack(section, writer.take());
+  }
+
+  void copy_section(const ModelFile& from, const std::string& section);
+  /// Fails as a damaged file unless `holds`.
+  void require(bool holds) const { ByteReader({}, name_).require(holds); }
+  [[nodiscard]] std::size_t packed_size(std::string_view section) const { return packed(section).size(); }
+  [[nodiscard]] std::string bytes() const;
+
+ private:
+  [[nodiscard]] std::string_view packed(std::string_view section) const;
+  [[nodiscard]] std::string unpack(std::string_view section) const;
+  void pack(const std::string& section, std::string_view bytes);
+  std::string_view keep(std::string bytes);
+
+  std::string name_;
+  std::map<std::string, std::string_view, std::less<>> sections_;
+  std::vector<std::shared_ptr<const std::string>> storage_;
+};
+
+}  // namespace reconcile

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reconcile/core/error.h"
+
+namespace reconcile {
+
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+constexpr bool is_ascii_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_ascii_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+std::string_view trim(std::string_view text);
+
+/// Removes the first line from `text` and returns it without its LF or CRLF.
+std::string_view take_line(std::string_view& text);
+
+/// Both reuse `fields`, since they run once a line.
+void split(std::string_view text, char separator, std::vector<std::string_view>& fields);
+void split_on_spaces(std::string_view text, std::vector<std::string_view>& fields);
+
+template <class Strings>
+std::string join(const Strings& parts, std::string_view separator) {
+  std::string joined;
+  std::string_view before;
+  for (const auto& part : parts) {
+    joined.append(before).append(part);
+    before = separator;
+  }
+  return joined;
+}
+
+/// The number that is the whole of `text`.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+/// Throws unless `bytes`, which begin at `start`, are UTF-8 text.
+void require_utf8(std::string_view bytes, const Location& start);
+
+enum class CharKind : unsigned char { upper, lower, digit, space, mark, symbol, punctuation };
+
+struct CodePoint {
+  char32_t value = 0;
+  int size = 0;
+  CharKind kind = CharKind::space;  ///< Letters of scripts without case count as `lower`.
+
+  [[nodiscard]] bool is_letter() const { return kind == CharKind::upper || kind == CharKind::lower; }
+  [[nodiscard]] bool is_alphanumeric() const { return is_letter() || kind == CharKind::digit; }
+};
+
+/// The code point at a byte offset of valid UTF-8; past the end, a space of size 0.
+CodePoint code_point_at(std::string_view text, std::size_t offset);
+
+std::string lower_case(std::string_view text);
+inline bool is_capitalised(std::string_view word) { return code_point_at(word, 0).kind == CharKind::upper; }
+bool has_letter_or_digit(std::string_view text);
+
+/// Quotes a piece of the input for a message, cut short if it is long.
+std::string excerpt(std::string_view text);
+
+/// Makes `text` one word of a shell command.
+std::string shell_quote(std::string_view text);
+
+}  // namespace reconcile

@@ -1,0 +1,57 @@
+#include "reconcile/core/entities.h"
+
+#include <algorithm>
+#include <map>
+
+namespace reconcile {
+
+void drop_singletons(Entities& entities) {
+  std::erase_if(entities, [](const Entity& entity) { return entity.size() < 2; });
+}
+
+void sort_entities(Entities& entities) {
+  std::erase_if(entities, [](const Entity& entity) { return entity.empty(); });
+  for (Entity& entity : entities) {
+    std::stable_sort(entity.begin(), entity.end(), [](const auto& a, const auto& b) { return a.range < b.range; });
+  }
+  std::stable_sort(entities.begin(), entities.end(),
+                   [](const Entity& a, const Entity& b) { return a.front().range < b.front().range; });
+}
+
+Entities group_mentions(const std::vector<Mention>& mentions, const std::vector<int>& labels, Singletons singletons) {
+  Entities entities(mentions.size());
+  for (int i = 0; i < count(mentions); ++i) {
+    if (labels[i] != nothing) entities[labels[i]].push_back(mentions[i]);
+  }
+  if (singletons == Singletons::drop) drop_singletons(entities);
+  sort_entities(entities);
+  return entities;
+}
+
+std::vector<TokenRange> mention_ranges(const Entities& entities) {
+  std::vector<TokenRange> ranges;
+  for (const Entity& entity : entities) {
+    for (const Mention& mention : entity) {
+      if (mention.range.size() > 0) ranges.push_back(mention.range);
+    }
+  }
+  std::sort(ranges.begin(), ranges.end());
+  ranges.erase(std::unique(ranges.begin(), ranges.end()), ranges.end());
+  return ranges;
+}
+
+std::vector<int> entity_of_each(const std::vector<TokenRange>& ranges, const Entities& entities) {
+  std::map<TokenRange, int> entity_at;
+  for (int entity = 0; entity < count(entities); ++entity) {
+    for (const Mention& mention : entities[entity]) entity_at.emplace(mention.range, entity);
+  }
+  std::vector<int> found;
+  found.reserve(ranges.size());
+  for (const TokenRange range : ranges) {
+    const auto entry = entity_at.find(range);
+    found.push_back(entry == entity_at.end() ? nothing : entry->second);
+  }
+  return found;
+}
+
+}  // namespace reconcile

@@ -1,0 +1,23 @@
+#include "reconcile/core/log.h"
+
+namespace reconcile::log {
+namespace {
+
+Sink& current_sink() {
+  static Sink sink;
+  return sink;
+}
+
+}  // namespace
+
+void set_sink(Sink sink) { current_sink() = std::move(sink); }
+
+void write(Level level, std::string_view message) {
+  if (current_sink().message) current_sink().message(level, message);
+}
+
+void progress(std::string_view task, std::size_t done, std::size_t total) {
+  if (current_sink().progress) current_sink().progress(task, done, total);
+}
+
+}  // namespace reconcile::log

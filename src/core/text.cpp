@@ -1,0 +1,145 @@
+#include "reconcile/core/text.h"
+
+#include <fmt/core.h>
+#include <utf8proc.h>
+
+#include <algorithm>
+
+#include "reconcile/core/word.h"
+
+namespace reconcile {
+namespace {
+
+utf8proc_ssize_t decode(std::string_view text, std::size_t offset, utf8proc_int32_t& value) {
+  return utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data() + offset),
+                          static_cast<utf8proc_ssize_t>(text.size() - offset), &value);
+}
+
+CharKind kind_of(utf8proc_int32_t value) {
+  const utf8proc_category_t category = utf8proc_category(value);
+  if (is_any(category, UTF8PROC_CATEGORY_LU, UTF8PROC_CATEGORY_LT)) return CharKind::upper;
+  if (is_any(category, UTF8PROC_CATEGORY_LL, UTF8PROC_CATEGORY_LM, UTF8PROC_CATEGORY_LO)) return CharKind::lower;
+  if (category >= UTF8PROC_CATEGORY_ND && category <= UTF8PROC_CATEGORY_NO) return CharKind::digit;
+  if (category >= UTF8PROC_CATEGORY_PC && category <= UTF8PROC_CATEGORY_PO) return CharKind::punctuation;
+  if (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_CC) return CharKind::space;
+  if (value == 0x200B || value == 0xFEFF) return CharKind::space;
+  if (category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME) return CharKind::mark;
+  return category == UTF8PROC_CATEGORY_CF ? CharKind::mark : CharKind::symbol;
+}
+
+char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_ascii_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_ascii_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::size_t end = std::min(text.find('\n'), text.size());
+  std::string_view line = text.substr(0, end);
+  text.remove_prefix(std::min(end + 1, text.size()));
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  return line;
+}
+
+void split(std::string_view text, char separator, std::vector<std::string_view>& fields) {
+  fields.clear();
+  std::size_t start = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] != separator) continue;
+    fields.emplace_back(text.data() + start, i - start);
+    start = i + 1;
+  }
+  fields.push_back(text.substr(start));
+}
+
+void split_on_spaces(std::string_view text, std::vector<std::string_view>& fields) {
+  fields.clear();
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::size_t start = i;
+    while (i < text.size() && !is_ascii_space(text[i])) ++i;
+    if (i > start) fields.push_back(text.substr(start, i - start));
+  }
+}
+
+void require_utf8(std::string_view bytes, const Location& start) {
+  for (std::size_t offset = 0; offset < bytes.size();) {
+    utf8proc_int32_t value = static_cast<unsigned char>(bytes[offset]);
+    const utf8proc_ssize_t size = value < 0x80 ? 1 : decode(bytes, offset, value);
+    if (size < 0 || value == 0) {
+      const std::string_view before = bytes.substr(0, offset);
+      throw InputError({start.file, std::max<std::size_t>(start.line, 1) + std::ranges::count(before, '\n')},
+                       fmt::format("byte {} of the line (0x{:02X}) is not UTF-8 text",
+                                   offset - (before.rfind('\n') + 1) + 1, static_cast<unsigned char>(bytes[offset])),
+                       fmt::format("convert it from its encoding, such as WINDOWS-1252 or UTF-16: "
+                                   "iconv -f WINDOWS-1252 -t UTF-8 {}",
+                                   shell_quote(start.file)));
+    }
+    offset += size;
+  }
+}
+
+CodePoint code_point_at(std::string_view text, std::size_t offset) {
+  if (offset >= text.size()) return {};
+  const char first = text[offset];
+  if (first >= 'a' && first <= 'z') return {static_cast<char32_t>(first), 1, CharKind::lower};
+  if (first == ' ') return {U' ', 1, CharKind::space};
+  utf8proc_int32_t value = 0;
+  const utf8proc_ssize_t size = decode(text, offset, value);
+  if (size <= 0) return {U'\uFFFD', 1, CharKind::symbol};
+  return {static_cast<char32_t>(value), static_cast<int>(size), kind_of(value)};
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower;
+  lower.reserve(text.size());
+  for (std::size_t offset = 0; offset < text.size();) {
+    if (static_cast<unsigned char>(text[offset]) < 0x80) {
+      lower += ascii_lower(text[offset++]);
+      continue;
+    }
+    const CodePoint point = code_point_at(text, offset);
+    utf8proc_uint8_t encoded[4];
+    const auto value = static_cast<utf8proc_int32_t>(point.value == U'’' ? U'\'' : point.value);
+    lower.append(reinterpret_cast<const char*>(encoded), utf8proc_encode_char(utf8proc_tolower(value), encoded));
+    offset += point.size;
+  }
+  return lower;
+}
+
+WordId word_id(std::string_view word) { return hash_bytes(lower_case(word)); }
+
+bool has_letter_or_digit(std::string_view text) {
+  for (std::size_t offset = 0; offset < text.size();) {
+    const CodePoint point = code_point_at(text, offset);
+    if (point.is_alphanumeric()) return true;
+    offset += point.size;
+  }
+  return false;
+}
+
+std::string excerpt(std::string_view text) {
+  std::string shown = "'";
+  std::size_t offset = 0;
+  while (offset < std::min<std::size_t>(text.size(), 60)) {
+    const CodePoint point = code_point_at(text, offset);
+    shown += point.kind == CharKind::space ? " " : text.substr(offset, point.size);
+    offset += point.size;
+  }
+  return shown + (offset < text.size() ? "...'" : "'");
+}
+
+std::string shell_quote(std::string_view text) {
+  const auto is_plain = [](char c) {
+    return is_ascii_digit(c) || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z') || is_any(c, '_', '-', '.', '/');
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  std::string quoted = "'";
+  for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+}  // namespace reconcile
