@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "reconcile/io/lines.h"
+#include "reconcile/io/record.h"
+
+namespace reconcile {
+
+struct InputOptions {
+  std::optional<Format> format;  ///< By default, from each file's extension or first lines.
+  std::string include;           ///< A glob that the files found in folders must match.
+};
+
+/// The files named, and those of known extensions in the folders named, sorted.
+std::vector<std::string> find_files(const std::vector<std::string>& paths, const InputOptions& options);
+
+std::optional<Format> format_of_extension(std::string_view path);
+
+/// Cuts files into documents one at a time, leaving them unparsed so that threads can share that work.
+class RecordReader {
+ public:
+  RecordReader(const std::vector<std::string>& paths, InputOptions options);
+  std::optional<Record> next();
+
+ private:
+  bool open_next_file();
+  Record take_document();
+
+  InputOptions options_;
+  std::vector<std::string> files_;
+  std::size_t next_file_ = 0;
+  std::size_t documents_ = 0;
+  std::optional<LineReader> lines_;
+  Record begun_;  ///< Holds the lines read while settling a file's format.
+};
+
+/// Refuses a document name met twice.
+class NameRegister {
+ public:
+  void add(const std::string& name, const Location& where);
+
+ private:
+  std::unordered_map<std::string, Location> seen_;
+};
+
+/// Every document, parsed and without its source lines.
+std::vector<Record> read_corpus(const std::vector<std::string>& paths, const InputOptions& options, Depth depth);
+
+}  // namespace reconcile

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reconcile/core/document.h"
+#include "reconcile/core/entities.h"
+#include "reconcile/core/error.h"
+
+namespace reconcile {
+
+enum class Format : std::uint8_t { conll, conllu };
+constexpr auto format_names = names_of<Format>("conll", "conllu");
+
+/// One document of an input: its lines as read and, once parsed, what they hold.
+struct Record {
+  Location location;
+  Format format = Format::conll;
+  std::size_t number = 0;     ///< Its place among the documents of the run, from 1.
+  std::string source;         ///< Kept so that a writer can pass through what we do not read.
+  std::string entity_fields;  ///< CoNLL-U's `global.Entity`, which holds for the rest of a file.
+
+  Document document;
+  Entities key;
+};
+
+/// Scoring needs only words and coreference, and should not fail on a broken tree.
+enum class Depth : std::uint8_t { coreference, all_layers };
+
+/// Fills `document` and `key` from `source`.
+void parse_record(Record& record, Depth depth);
+
+/// The record with `entities` as its coreference.
+std::string write_record(const Record& record, const Entities& entities, Format format);
+
+}  // namespace reconcile

@@ -1,0 +1,98 @@
+#include <fmt/core.h>
+
+#include "conll_rows.h"
+#include "formats.h"
+
+namespace reconcile {
+namespace {
+
+using Column = std::vector<std::string>;
+
+Column coreference_column(const Entities& entities, int tokens) {
+  std::vector<std::pair<TokenRange, int>> mentions;
+  for (int id = 0; id < count(entities); ++id) {
+    for (const Mention& mention : entities[id]) {
+      if (mention.range.size() > 0) mentions.emplace_back(mention.range, id);
+    }
+  }
+  std::sort(mentions.begin(), mentions.end());
+  Column cells(tokens);
+  const auto add = [&](int token, const std::string& bracket) {
+    cells[token] += (cells[token].empty() ? "" : "|") + bracket;
+  };
+  for (const auto& [range, id] : mentions) add(range.begin, fmt::format("({}{}", id, range.size() == 1 ? ")" : ""));
+  for (auto mention = mentions.rbegin(); mention != mentions.rend(); ++mention) {
+    if (mention->first.size() > 1) add(mention->first.last(), fmt::format("{})", mention->second));
+  }
+  return cells;
+}
+
+Column tree_column(const Document& document) {
+  Column cells(document.size());
+  for (const Constituent& node : document.constituents)
+    cells[node.range.begin].append("(").append(phrase_names[node.label]);
+  for (std::string& cell : cells) cell += document.constituents.empty() ? '-' : '*';
+  for (const Constituent& node : document.constituents) cells[node.range.last()] += ')';
+  return cells;
+}
+
+Column named_entity_column(const Document& document) {
+  Column cells(document.size(), document.layers.has(Layer::named_entities) ? "*" : "-");
+  for (const auto& [range, type] : document.named_entities) {
+    cells[range.begin] = fmt::format("({}{}", name_type_names[type], range.size() == 1 ? "" : "*");
+    cells[range.last()] += ')';
+  }
+  return cells;
+}
+
+std::string as_cell(std::string_view text) {
+  std::string cell(text.empty() ? "-" : text);
+  std::ranges::replace_if(cell, is_ascii_space, '_');
+  return cell;
+}
+
+std::string rewrite_source(const Record& record, const Column& coreference) {
+  std::string out;
+  int token = 0;
+  const auto on_sentence = [&](std::span<const ConllRow> rows) {
+    for (const ConllRow& row : rows) {
+      out.append(row.line.data(), row.coreference.data());
+      if (row.coreference.empty() && !row.line.ends_with('\t')) out += '\t';
+      const std::string& cell = coreference[token++];
+      out.append(cell.empty() ? std::string_view("-") : cell) += '\n';
+    }
+  };
+  walk_conll(record, on_sentence, [&](std::string_view line, std::size_t) { out.append(line) += '\n'; });
+  return out;
+}
+
+std::string write_from_layers(const Document& document, const Column& coreference) {
+  const Column trees = tree_column(document);
+  const Column names = named_entity_column(document);
+  const std::vector<int> turn_of = index_by_token(document.turns, document.size());
+  // A leading '#' would turn every line into a comment.
+  const std::string name = (document.name.starts_with('#') ? "_" : "") + as_cell(document.name);
+  std::string out = fmt::format("#begin document ({}); part 000\n", name);
+  for (const TokenRange sentence : document.sentences) {
+    for (int token = sentence.begin; token < sentence.end; ++token) {
+      out += fmt::format("{}\t0\t{}\t{}\t{}\t{}\t{}\t-\t-\t{}\t{}\t{}\n", name, token - sentence.begin,
+                         as_cell(document.form(token)),
+                         document.layers.has(Layer::tags) ? tag_names[document.tags[token]] : "-", trees[token],
+                         as_cell(document.layers.has(Layer::lemmas) ? document.lemmas[token] : ""),
+                         as_cell(turn_of[token] == nothing ? "" : document.turns[turn_of[token]].speaker), names[token],
+                         as_cell(coreference[token]));
+    }
+    out += '\n';
+  }
+  return out + "#end document\n";
+}
+
+}  // namespace
+
+std::string write_conll(const Record& record, const Entities& entities) {
+  const Column coreference = coreference_column(entities, record.document.size());
+  return record.format == Format::conll ? rewrite_source(record, coreference)
+                                        : write_from_layers(record.document, coreference);
+}
+
+}  // namespace reconcile

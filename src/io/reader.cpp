@@ -1,0 +1,156 @@
+#include "reconcile/io/reader.h"
+
+#include <fnmatch.h>
+
+#include <filesystem>
+
+#include "formats.h"
+#include "reconcile/core/log.h"
+#include "reconcile/core/parallel.h"
+#include "reconcile/io/conll_syntax.h"
+
+namespace reconcile {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Annotation makes a corpus file many times the size of its text.
+constexpr std::size_t max_source_bytes = 48 * max_document_bytes;
+
+bool is_wanted(const fs::path& file, const fs::path& folder, const InputOptions& options) {
+  if (file.filename().string().starts_with('.')) return false;
+  if (options.include.empty()) {
+    const std::optional<Format> format = format_of_extension(file.string());
+    return format ? format == options.format.value_or(*format) : is_any(file.extension(), ".key", ".response");
+  }
+  const auto matches = [&](const fs::path& path) { return fnmatch(options.include.c_str(), path.c_str(), 0) == 0; };
+  return matches(file.filename()) || matches(file.lexically_relative(folder)) || matches(file);
+}
+
+/// What a line proves about its file, if anything.
+std::optional<Format> format_shown_by(std::string_view line) {
+  if (conll_document_name(line)) return Format::conll;
+  for (const std::string_view comment : {"# newdoc", "# sent_id", "# global.Entity", "# text ="}) {
+    if (line.starts_with(comment)) return Format::conllu;
+  }
+  if (line.starts_with('1') && std::ranges::count(trim(line), '\t') == 9) return Format::conllu;
+  return std::nullopt;
+}
+
+bool starts_document(std::string_view line, Format format) {
+  return format == Format::conll ? conll_document_name(line).has_value() : line.starts_with("# newdoc");
+}
+
+bool is_content(std::string_view line) { return !line.starts_with('#') && !trim(line).empty(); }
+
+}  // namespace
+
+std::optional<Format> format_of_extension(std::string_view path) {
+  const std::string lower = lower_case(path);
+  if (lower.ends_with(".conll") || lower.ends_with("_conll")) return Format::conll;
+  if (lower.ends_with(".conllu")) return Format::conllu;
+  return std::nullopt;
+}
+
+std::vector<std::string> find_files(const std::vector<std::string>& paths, const InputOptions& options) {
+  std::vector<std::string> files;
+  for (const std::string& path : paths) {
+    if (!fs::is_directory(path)) {
+      if (path != standard_stream && !fs::exists(path))
+        throw InputError({path}, "no such file or folder", "check the path");
+      files.push_back(path);
+      continue;
+    }
+    const auto before = std::ssize(files);
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+      if (entry.is_regular_file() && is_wanted(entry.path(), path, options)) files.push_back(entry.path());
+    }
+    if (std::ssize(files) == before) {
+      throw InputError({path}, "the folder holds no documents",
+                       "files are found by extension, or by --include GLOB; the formats are " + format_names.choices());
+    }
+    std::sort(files.begin() + before, files.end());
+  }
+  return files;
+}
+
+RecordReader::RecordReader(const std::vector<std::string>& paths, InputOptions options)
+    : options_(std::move(options)), files_(find_files(paths, options_)) {}
+
+std::optional<Record> RecordReader::next() {
+  while (!lines_ || lines_->peek().empty()) {
+    if (!open_next_file()) return std::nullopt;
+  }
+  Record record = take_document();
+  record.number = ++documents_;
+  return record;
+}
+
+bool RecordReader::open_next_file() {
+  if (next_file_ == files_.size()) return false;
+  const std::string& path = files_[next_file_++];
+  lines_.emplace(path);
+  begun_ = {.location = lines_->location()};
+  std::optional<Format> shown;
+  for (std::string_view line; !(line = lines_->peek()).empty(); lines_->advance()) {
+    require_utf8(line, lines_->location());
+    shown = format_shown_by(line);
+    if (shown || is_content(line)) break;
+    begun_.source += line;
+  }
+  const std::optional<Format> stated = options_.format ? options_.format : format_of_extension(path);
+  if (stated && shown && stated != shown) {
+    throw InputError(lines_->location(), fmt::format("this is {}, not {}", format_names[*shown], format_names[*stated]),
+                     fmt::format("pass --from {}, or rename the file", format_names[*shown]));
+  }
+  if (!stated && !shown && !lines_->peek().empty()) {
+    throw InputError(lines_->location(), "cannot tell the file's format",
+                     "pass --from with one of " + format_names.choices());
+  }
+  begun_.format = stated.value_or(shown.value_or(Format::conll));
+  return true;
+}
+
+Record RecordReader::take_document() {
+  Record record = begun_;
+  bool has_begun = false;
+  for (std::string_view line; !(line = lines_->peek()).empty(); lines_->advance()) {
+    const bool is_start = starts_document(line, record.format);
+    if (is_start && has_begun) break;
+    has_begun = has_begun || is_start || is_content(line);
+    if (line.starts_with("# global.Entity")) record.entity_fields = trim(line.substr(line.find('=') + 1));
+    record.source += line;
+    if (record.source.size() > max_source_bytes) refuse_oversized(record.location);
+  }
+  begun_ = {.location = lines_->location(), .format = record.format, .entity_fields = record.entity_fields};
+  return record;
+}
+
+void NameRegister::add(const std::string& name, const Location& where) {
+  const auto [entry, is_new] = seen_.emplace(name, where);
+  if (is_new) return;
+  throw InputError(where, fmt::format("document {} was already read from {}", excerpt(name), entry->second.str()),
+                   "keep one copy; in a folder, choose with --include, such as --include '*gold_conll'");
+}
+
+std::vector<Record> read_corpus(const std::vector<std::string>& paths, const InputOptions& options, Depth depth) {
+  RecordReader reader(paths, options);
+  NameRegister names;
+  std::vector<Record> corpus;
+  run_ordered([&]() -> Job {
+    std::optional<Record> next = reader.next();
+    if (!next) return {};
+    return [&, record = std::make_shared<Record>(std::move(*next))]() -> OrderedStep {
+      parse_record(*record, depth);
+      std::string().swap(record->source);
+      return [&, record] {
+        names.add(record->document.name, record->location);
+        corpus.push_back(std::move(*record));
+      };
+    };
+  });
+  if (corpus.empty()) throw InputError({join(paths, ", ")}, "holds no documents", "give a corpus that is not empty");
+  return corpus;
+}
+
+}  // namespace reconcile
