@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "reconcile/core/entities.h"
+#include "reconcile/io/record.h"
+#include "reconcile/score/metrics.h"
+
+namespace reconcile {
+
+/// Both sides of a document with their mentions numbered. The key's come first, in chain order.
+struct NumberedChains {
+  Chains key;
+  Chains response;
+  std::vector<const Mention*> mentions;  ///< By number.
+};
+NumberedChains number_mentions(const Entities& key, const Entities& response);
+
+Tally score_entities(const Entities& key, const Entities& response);
+
+/// A key document, and the response's entities for it in the key's token positions.
+struct DocumentPair {
+  const Record* record = nullptr;
+  Entities key;
+  Entities response;
+};
+
+/// What to do when the two sides differ in their documents or words.
+enum class Mismatch : std::uint8_t { warn, refuse };
+
+/// Pairs documents by name and aligns their words. Throws if no score would mean anything.
+std::vector<DocumentPair> pair_documents(const std::vector<Record>& key, const std::vector<Record>& response,
+                                         Singletons singletons, Mismatch mismatch);
+
+std::vector<Tally> score_each(const std::vector<DocumentPair>& pairs);
+Tally sum(const std::vector<Tally>& tallies);
+
+}  // namespace reconcile

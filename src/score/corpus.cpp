@@ -1,0 +1,147 @@
+#include "reconcile/score/corpus.h"
+
+#include <map>
+#include <unordered_map>
+
+#include "alignment.h"
+#include "reconcile/core/log.h"
+#include "reconcile/core/parallel.h"
+
+namespace reconcile {
+namespace {
+
+/// `(bc/cnn/00/x); part 001` becomes `x#1`: what survives a change of format.
+std::string short_name(std::string_view name) {
+  int part = 0;
+  if (const std::size_t close = name.rfind(')'); name.starts_with('(') && close != std::string_view::npos) {
+    part = parse_number<int>(name.substr(name.find_last_not_of("0123456789") + 1)).value_or(0);
+    name = name.substr(1, close - 1);
+  }
+  return fmt::format("{}#{}", name.substr(name.rfind('/') + 1), part);
+}
+
+/// For each key document, its response or null.
+std::vector<const Record*> match_names(const std::vector<Record>& key, const std::vector<Record>& response) {
+  std::unordered_map<std::string, const Record*> by_name;
+  std::unordered_map<std::string, std::vector<const Record*>> by_short_name;
+  std::unordered_map<std::string, int> key_uses;
+  for (const Record& record : response) {
+    by_name[record.document.name] = &record;
+    by_short_name[short_name(record.document.name)].push_back(&record);
+  }
+  for (const Record& record : key) ++key_uses[short_name(record.document.name)];
+  std::vector<const Record*> matches;
+  for (const Record& record : key) {
+    const std::string brief = short_name(record.document.name);
+    const std::vector<const Record*>& alike = by_short_name[brief];
+    const Record* match = by_name[record.document.name];
+    const bool is_unambiguous = alike.size() == 1 && key_uses[brief] == 1;
+    matches.push_back(match == nullptr && is_unambiguous && alike[0]->format != record.format ? alike[0] : match);
+  }
+  return matches;
+}
+
+void report(Mismatch mismatch, const Location& where, const std::string& problem, std::string_view consequence) {
+  if (mismatch == Mismatch::refuse) {
+    throw InputError(where, problem, "give a response that was made from the key's documents and words");
+  }
+  log::warn("{}: {}; {}", where.str(), problem, consequence);
+}
+
+void report_unpaired(const std::vector<Record>& key, const std::vector<Record>& response,
+                     const std::vector<const Record*>& matches, Mismatch mismatch) {
+  const auto missing = std::ranges::count(matches, nullptr);
+  if (missing == std::ssize(key)) {
+    throw InputError({response[0].location.file},
+                     fmt::format("no documents in common: the key begins with {} and the response with {}",
+                                 excerpt(key[0].document.name), excerpt(response[0].document.name)),
+                     "documents pair by name, so keep the key's names in the response");
+  }
+  if (missing > 0) {
+    const Record& first = key[std::ranges::find(matches, nullptr) - matches.begin()];
+    report(mismatch, first.location,
+           fmt::format("the response is missing {} of the key's {} documents, first {}", missing, key.size(),
+                       excerpt(first.document.name)),
+           "they count as empty");
+  }
+  if (const auto extra = std::ssize(response) - (std::ssize(key) - missing); extra > 0) {
+    const Record& first =
+        *std::ranges::find_if(response, [&](const Record& r) { return std::ranges::count(matches, &r) == 0; });
+    report(mismatch, first.location,
+           fmt::format("the key is missing {} of the response's {} documents, first {}", extra, response.size(),
+                       excerpt(first.document.name)),
+           "they are not scored");
+  }
+}
+
+void report_repeats(const std::vector<DocumentPair>& pairs, const std::string& response_file) {
+  std::size_t repeats = 0;
+  for (const DocumentPair& pair : pairs) {
+    NumberedChains chains = number_mentions(pair.key, pair.response);
+    repeats += remove_repeats(chains.key, chains.response).size();
+  }
+  if (repeats > 0) log::warn("{}: {} repeated span(s); only the first copy of each is scored", response_file, repeats);
+}
+
+}  // namespace
+
+NumberedChains number_mentions(const Entities& key, const Entities& response) {
+  NumberedChains numbered;
+  std::map<std::tuple<int, int, int, std::vector<TokenRange>>, int> numbers;
+  for (const auto& [entities, chains] : {std::pair{&key, &numbered.key}, std::pair{&response, &numbered.response}}) {
+    for (const Entity& entity : *entities) {
+      if (entity.empty()) continue;
+      std::vector<int>& chain = chains->emplace_back();
+      for (const Mention& mention : entity) {
+        const auto [entry, is_new] = numbers.try_emplace(
+            {mention.range.begin, mention.range.end, mention.empty_node, mention.gaps}, count(numbered.mentions));
+        if (is_new) numbered.mentions.push_back(&mention);
+        chain.push_back(entry->second);
+      }
+    }
+  }
+  return numbered;
+}
+
+Tally score_entities(const Entities& key, const Entities& response) {
+  NumberedChains chains = number_mentions(key, response);
+  return score_chains(chains.key, std::move(chains.response));
+}
+
+std::vector<DocumentPair> pair_documents(const std::vector<Record>& key, const std::vector<Record>& response,
+                                         Singletons singletons, Mismatch mismatch) {
+  const std::vector<const Record*> matches = match_names(key, response);
+  report_unpaired(key, response, matches, mismatch);
+  std::vector<DocumentPair> pairs;
+  for (int i = 0; i < count(key); ++i) {
+    DocumentPair& pair = pairs.emplace_back(DocumentPair{&key[i], key[i].key});
+    if (matches[i] != nullptr) {
+      Alignment alignment = align(key[i].document, matches[i]->document, matches[i]->key);
+      const std::string problem = fmt::format("in {}, {}", excerpt(key[i].document.name), alignment.problem);
+      if (!alignment.problem.empty()) {
+        report(alignment.is_usable ? mismatch : Mismatch::refuse, matches[i]->location, problem, alignment.method);
+      }
+      pair.response = std::move(alignment.entities);
+    }
+    if (singletons == Singletons::drop) {
+      drop_singletons(pair.key);
+      drop_singletons(pair.response);
+    }
+  }
+  report_repeats(pairs, response[0].location.file);
+  return pairs;
+}
+
+std::vector<Tally> score_each(const std::vector<DocumentPair>& pairs) {
+  std::vector<Tally> tallies(pairs.size());
+  parallel_for(count(pairs), [&](int i) { tallies[i] = score_entities(pairs[i].key, pairs[i].response); });
+  return tallies;
+}
+
+Tally sum(const std::vector<Tally>& tallies) {
+  Tally total;
+  for (const Tally& tally : tallies) total += tally;
+  return total;
+}
+
+}  // namespace reconcile
