@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "reconcile/mentions/context.h"
+
+namespace reconcile {
+
+/// Reconcile's coreference elements under OntoNotes conventions, in text order: the largest noun phrase of each head,
+/// conjuncts, names, possessives and capitalised modifiers.
+std::vector<TokenRange> extract_elements(const Context& context);
+
+/// Names that the document uses alone and also inside longer ones, as "Ohio" is inside "Ohio State University".
+std::vector<TokenRange> names_inside_names(const Context& context);
+
+/// A name's span as OntoNotes marks it: with a following possessive marker.
+TokenRange with_possessive(const Context& context, TokenRange range);
+
+}  // namespace reconcile

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <vector>
+
+#include "reconcile/core/entities.h"
+#include "reconcile/mentions/context.h"
+#include "reconcile/mentions/word_set.h"
+
+namespace reconcile {
+
+enum class Opener : std::uint8_t { other, the, indefinite, demonstrative, possessive, quantifier };
+
+enum class SemanticType : std::uint8_t { unknown, person, organization, location, date, money, number, thing };
+
+/// What WordNet says of a head noun.
+struct Meaning {
+  std::span<const Synset> senses;    ///< Commonest first; for a name, those of its type's word.
+  std::span<const Synset> path;      ///< From the root down to the first sense.
+  std::span<const Synset> branches;  ///< Each sense's ancestor three levels below the root.
+  SmallSet<Synset> sense_set;
+  SmallSet<Synset> branch_set;
+  SmallSet<Synset> ancestors;  ///< Of any sense, without the sense itself.
+  NounClasses classes = 0;
+  NounClasses first_sense_classes = 0;
+  NounClass first_class = NounClass::none;
+  SemanticType type = SemanticType::unknown;
+  std::uint8_t category = 0;
+};
+
+/// Everything that resolvers ask about one mention, worked out once so that a pair costs only comparisons.
+struct Profile {
+  TokenRange range;
+  int root = nothing;  ///< Its highest word in the dependency tree.
+  int head = nothing;  ///< The word that it is known by: the root or, in a name, the last word.
+  int sentence = 0;
+  int paragraph = 0;
+  int outermost = nothing;  ///< The outermost mention that holds this one, which may be itself.
+  Voice voice;
+
+  Pronoun pronoun;
+  NameType name_type = NameType::none;  ///< Of the named entity that it shares its head with.
+  TokenRange name;                      ///< That entity.
+  Opener opener = Opener::other;
+  Relation role = Relation::dep;  ///< A conjunct has its first conjunct's.
+  int governor = nothing;
+  bool is_name = false;  ///< Of a person, organisation or place.
+  bool is_proper = false;
+  bool is_coordination = false;
+  bool is_embedded = false;  ///< A one-word modifier of a noun.
+  bool is_stop_word = false;
+  bool has_digit_word = false;
+
+  Gender gender = Gender::unknown;
+  Number number = Number::unknown;
+  Animacy animacy = Animacy::unknown;
+  const Meaning* meaning = nullptr;  ///< Never null once described.
+
+  WordId head_word = 0;
+  WordId text = 0;          ///< All its words, less a final possessive marker.
+  WordId bare_text = 0;     ///< The same without determiners.
+  WordId text_to_head = 0;  ///< Cut at the first comma or wh-word after the head.
+  WordId name_text = 0;
+  WordId capitals = 0;        ///< Its letters, if it is written in capitals.
+  WordId initials = 0;        ///< Of its capitalised words; 0 unless there are several.
+  WordId short_initials = 0;  ///< The same without company designators.
+  WordId first_content_word = 0;
+  WordSet content;
+  WordSet modifiers;
+  WordSet name_content;
+  WordSet last_name_content;  ///< Of the last named entity anywhere inside it.
+
+  [[nodiscard]] bool is_pronoun() const { return static_cast<bool>(pronoun); }
+  [[nodiscard]] bool is_subject() const { return reconcile::is_subject(role); }
+  [[nodiscard]] bool is(PronounGroup group) const { return pronoun.group == group; }
+  [[nodiscard]] bool is_speech_pronoun() const { return is_pronoun() && pronoun.person() < 3; }
+  [[nodiscard]] MentionType type() const {
+    return is_pronoun() ? MentionType::pronoun : is_proper ? MentionType::name : MentionType::nominal;
+  }
+  [[nodiscard]] Mention mention() const { return {range, root, type()}; }
+};
+
+using Profiles = std::vector<Profile>;
+
+/// `ranges` must be in text order. The result points into `context`.
+Profiles describe_mentions(const Context& context, const std::vector<TokenRange>& ranges);
+
+}  // namespace reconcile

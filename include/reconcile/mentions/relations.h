@@ -1,0 +1,37 @@
+#pragma once
+
+#include "reconcile/mentions/profile.h"
+
+// Facts about two mentions that more than one resolver uses. `a` comes before `m`.
+namespace reconcile {
+
+enum class Agreement : std::uint8_t { agree, clash, unknown };
+
+inline bool genders_clash(Gender a, Gender m) {
+  return a != m && is_any(a, Gender::masculine, Gender::feminine) && is_any(m, Gender::masculine, Gender::feminine);
+}
+
+/// An organisation agrees with a plural pronoun.
+Agreement number_agreement(const Profile& a, const Profile& m);
+Agreement animacy_agreement(const Profile& a, const Profile& m);
+
+bool in_apposition(const Context& context, const Profile& a, const Profile& m);
+/// Whether one is the subject and the other the noun predicate of an unnegated copula.
+bool in_predication(const Context& context, const Profile& a, const Profile& m);
+/// Whether they are subject and object, or the like, of one verb, so that only a reflexive could join them.
+bool are_coarguments(const Context& context, const Profile& a, const Profile& m);
+
+bool is_acronym(const Profile& a, const Profile& m);
+/// Whether they are variants of one name, date or sum.
+bool is_alias(const Profile& a, const Profile& m);
+
+/// Whether `mention` names whoever speaks the words of `spoken`.
+bool names_speaker(const Context& context, const Profile& mention, const Profile& spoken);
+
+/// The number of edges between the first senses, or `nothing`.
+int sense_distance(const Meaning& a, const Meaning& m);
+
+/// Whether a mention is the "it" of "it seems that" or "it is hard to".
+bool is_pleonastic(const Context& context, const Profile& mention);
+
+}  // namespace reconcile

@@ -1,0 +1,38 @@
+#include "reconcile/lexicon/word_lists.h"
+
+#include <unordered_map>
+
+#include "reconcile/core/resources.h"
+
+namespace reconcile {
+namespace {
+
+std::unordered_map<WordId, WordClasses> read_lists() {
+  std::unordered_map<WordId, WordClasses> table;
+  std::vector<std::string_view> words;
+  std::uint32_t bit = 0;
+  for (std::string_view rest = find_resource("data/words.txt").value(); !rest.empty();) {
+    const std::string_view line = take_line(rest);
+    if (line.starts_with('#')) continue;
+    if (line.starts_with('[')) {
+      bit = 1U << static_cast<unsigned>(word_class_names.find(line.substr(1, line.size() - 2)).value());
+      continue;
+    }
+    split_on_spaces(line, words);
+    for (const std::string_view word : words) {
+      table[word_id(word)].bits |= bit;
+      if (word.ends_with('.')) table[word_id(word.substr(0, word.size() - 1))].bits |= bit;
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+WordClasses classes_of(WordId word) {
+  static const std::unordered_map<WordId, WordClasses> table = read_lists();
+  const auto found = table.find(word);
+  return found == table.end() ? WordClasses{} : found->second;
+}
+
+}  // namespace reconcile

@@ -1,0 +1,181 @@
+#include "meaning.h"
+
+namespace reconcile {
+namespace {
+
+using enum NounClass;
+
+constexpr int classed_senses = 5;
+constexpr int branch_depth = 3;
+constexpr int deepest_hierarchy = 32;
+
+struct TypeMeaning {
+  WordId word;
+  SemanticType type;
+  NounClass first_class;
+  NounClasses more = 0;
+};
+
+std::optional<TypeMeaning> meaning_of_type(NameType type) {
+  if (type == NameType::person) return {{"person"_w, SemanticType::person, person}};
+  if (type == NameType::organization) return {{"organization"_w, SemanticType::organization, organization}};
+  if (is_place(type)) return {{"location"_w, SemanticType::location, location}};
+  if (is_temporal(type)) return {{"date"_w, SemanticType::date, date, class_set(time, time_period)}};
+  if (type == NameType::money) return {{"money"_w, SemanticType::money, money, class_set(quantity, sum)}};
+  if (is_any(type, NameType::percent, NameType::quantity)) return {{"quantity"_w, SemanticType::number, quantity}};
+  return std::nullopt;
+}
+
+SemanticType type_named_by(NounClass noun_class) {
+  if (noun_class == person) return SemanticType::person;
+  if (noun_class == organization) return SemanticType::organization;
+  if (noun_class == location) return SemanticType::location;
+  if (is_any(noun_class, date, time)) return SemanticType::date;
+  return noun_class == money ? SemanticType::money : SemanticType::unknown;
+}
+
+Meaning meaning_of_pronoun(Pronoun pronoun) {
+  if (pronoun.group == PronounGroup::it) {
+    return {.classes = class_set(organization, group, location, time, time_period, date, day, money, measure, quantity,
+                                 sum, statistic, event, act, phenomenon, artifact, commodity, property, relation,
+                                 psychological_feature, cognitive_state, transferred_property, animal),
+            .first_class = organization};
+  }
+  const bool may_be_many = pronoun.number() != Number::singular;
+  return {.classes = may_be_many ? class_set(person, organization, group) : class_set(person), .first_class = person};
+}
+
+Gender gender_of_word(const Context& context, int token, WordClass male_class, WordClass female_class) {
+  if (context.classes[token].has(male_class)) return Gender::masculine;
+  return context.classes[token].has(female_class) ? Gender::feminine : Gender::unknown;
+}
+
+Gender gender_of_name(const Context& context, const Profile& mention) {
+  int first = mention.name.size() > 0 ? mention.name.begin : mention.root;
+  while (first < mention.head && context.classes[first].is_title()) ++first;
+  for (int token = std::max(mention.range.begin, first - 2); token < first; ++token) {
+    const Gender titled = gender_of_word(context, token, WordClass::male_title, WordClass::female_title);
+    if (titled != Gender::unknown) return titled;
+  }
+  // After a title such as "Dr.", a lone name is a surname.
+  if (first == mention.head && first > mention.range.begin && context.classes[first - 1].is_title())
+    return Gender::unknown;
+  const Gender named = context.lexicon.gender_of_name(context.word(first));
+  const bool has_middle_name = mention.head - first >= 2;
+  return named == Gender::unknown && has_middle_name ? context.lexicon.gender_of_name(context.word(mention.head - 1))
+                                                     : named;
+}
+
+Gender gender_of_noun(const Context& context, const Profile& mention) {
+  const Gender listed = gender_of_word(context, mention.head, WordClass::male_noun, WordClass::female_noun);
+  if (listed != Gender::unknown) return listed;
+  const std::string_view head = context.document.form(mention.head);
+  const NounClasses classes = mention.meaning->first_sense_classes;
+  if (head.ends_with("woman") || head.ends_with("women") || (classes & class_set(female)) != 0) return Gender::feminine;
+  return (classes & class_set(male)) != 0 ? Gender::masculine : Gender::unknown;
+}
+
+Number number_of(const Context& context, const Profile& mention) {
+  if (mention.is_embedded) return Number::unknown;
+  if (mention.is_coordination) return Number::plural;
+  if (is_any(mention.name_type, NameType::date, NameType::money, NameType::percent, NameType::person,
+             NameType::organization)) {
+    return Number::singular;
+  }
+  const Tag tag = context.tag(mention.head);
+  if (is_noun(tag)) return is_plural_noun(tag) ? Number::plural : Number::singular;
+  if (is_any(mention.head_word, "one"_w, "this"_w, "that"_w)) return Number::singular;
+  return tag == Tag::CD || is_any(mention.head_word, "these"_w, "those"_w, "both"_w) ? Number::plural : Number::unknown;
+}
+
+}  // namespace
+
+const Meaning& MeaningCache::of(const Profile& mention) {
+  const WordId key = meaning_of_type(mention.name_type) && !mention.is_pronoun()
+                         ? static_cast<WordId>(mention.name_type)
+                         : mix(mention.head_word, static_cast<WordId>(context_.tag(mention.head)));
+  const Meaning*& known = known_[key];
+  if (known == nullptr) known = context_.keep(std::vector{look_up(mention)}).data();
+  return *known;
+}
+
+Meaning MeaningCache::look_up(const Profile& mention) const {
+  if (mention.is_pronoun()) return meaning_of_pronoun(mention.pronoun);
+  if (const std::optional<TypeMeaning> typed = meaning_of_type(mention.name_type)) {
+    Meaning meaning = from_senses(context_.lexicon.senses[typed->word]);
+    meaning.classes = meaning.first_sense_classes = class_set(typed->first_class) | typed->more;
+    meaning.first_class = typed->first_class;
+    meaning.type = typed->type;
+    return meaning;
+  }
+  const Tag tag = context_.tag(mention.head);
+  if (!is_noun(tag)) return {};
+  return from_senses(context_.lexicon.senses_of(context_.document.form(mention.head), is_plural_noun(tag)));
+}
+
+Meaning MeaningCache::from_senses(std::span<const Synset> senses) const {
+  const Lexicon& lexicon = context_.lexicon;
+  Meaning meaning{.senses = senses};
+  std::vector<Synset> path;
+  std::vector<Synset> ancestors;
+  std::vector<Synset> branches;
+  int classes_seen = 0;
+  for (int rank = 0; rank < count(senses); ++rank) {
+    path.clear();
+    for (Synset synset = senses[rank]; synset != nothing && count(path) < deepest_hierarchy;
+         synset = lexicon.hypernym[synset]) {
+      if (!path.empty()) ancestors.push_back(synset);
+      path.push_back(synset);
+      const auto own = static_cast<NounClass>(lexicon.own_class[synset]);
+      if (own == none || rank >= classed_senses || (meaning.classes & class_set(own)) != 0) continue;
+      meaning.classes |= class_set(own);
+      if (++classes_seen == 1) meaning.first_class = own;
+      if (classes_seen <= 2 && meaning.type == SemanticType::unknown) meaning.type = type_named_by(own);
+    }
+    std::ranges::reverse(path);
+    branches.push_back(path[std::min(branch_depth, count(path) - 1)]);
+    if (rank > 0) continue;
+    meaning.first_sense_classes = meaning.classes;
+    meaning.category = lexicon.category[senses[0]];
+    meaning.path = context_.keep(path);
+  }
+  meaning.branches = context_.keep(branches);
+  const auto as_set = [&](std::vector<Synset> synsets) {
+    std::sort(synsets.begin(), synsets.end());
+    synsets.erase(std::unique(synsets.begin(), synsets.end()), synsets.end());
+    return SmallSet<Synset>(context_.keep(synsets));
+  };
+  meaning.sense_set = as_set({senses.begin(), senses.end()});
+  meaning.branch_set = as_set(std::move(branches));
+  meaning.ancestors = as_set(std::move(ancestors));
+  return meaning;
+}
+
+void describe_agreement(const Context& context, Profile& mention) {
+  if (mention.is_pronoun()) {
+    mention.gender = mention.pronoun.gender();
+    mention.number = mention.pronoun.number();
+    mention.animacy = mention.pronoun.animacy();
+    return;
+  }
+  mention.number = number_of(context, mention);
+  const Meaning& meaning = *mention.meaning;
+  const bool is_untyped_name = mention.name_type == NameType::none && is_proper_noun(context.tag(mention.head));
+  const Gender named =
+      mention.name_type == NameType::person || is_untyped_name ? gender_of_name(context, mention) : Gender::unknown;
+  const bool is_person_noun =
+      !mention.is_name && (context.classes[mention.head].is_title() ||
+                           context.classes[mention.head].has(WordClass::male_noun, WordClass::female_noun) ||
+                           is_any(mention.head_word, "people"_w, "someone"_w, "somebody"_w));
+  if (named != Gender::unknown || is_person_noun || is_any(meaning.first_class, person, male, female) ||
+      mention.name_type == NameType::norp) {
+    const Gender gender = named != Gender::unknown ? named : gender_of_noun(context, mention);
+    mention.gender = gender == Gender::unknown || mention.is_coordination ? Gender::either : gender;
+    mention.animacy = Animacy::animate;
+  } else if (meaning.classes != 0 || mention.name_type != NameType::none) {
+    mention.gender = Gender::neuter;
+    mention.animacy = Animacy::inanimate;
+  }
+}
+
+}  // namespace reconcile

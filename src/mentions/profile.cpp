@@ -1,0 +1,193 @@
+#include "reconcile/mentions/profile.h"
+
+#include "meaning.h"
+
+namespace reconcile {
+namespace {
+
+/// Words of a mention beyond this many are not compared, which keeps deeply nested phrases linear.
+constexpr int longest_compared = 100;
+
+class Describer {
+ public:
+  explicit Describer(const Context& context)
+      : context_(context), document_(context.document), tree_(context.tree), meanings_(context) {}
+
+  Profile describe(TokenRange range) {
+    Profile mention{.range = range};
+    const TokenRange compared{range.begin, std::min(range.end, range.begin + longest_compared)};
+    find_head(mention, compared);
+    mention.sentence = context_.sentence_of[mention.root];
+    mention.paragraph = context_.paragraph_of[mention.root];
+    mention.voice = context_.voice(mention.root);
+    describe_kind(mention);
+    describe_words(mention, compared);
+    if (mention.is_proper) describe_initials(mention);
+    mention.meaning = &meanings_.of(mention);
+    describe_agreement(context_, mention);
+    return mention;
+  }
+
+ private:
+  void find_head(Profile& mention, TokenRange range) const {
+    mention.head = mention.root = root_of(document_, tree_, range);
+    for (const int child : tree_.children(mention.root)) {
+      if (!range.contains(child) || child < mention.root) continue;
+      if (tree_.relation(child) == Relation::flat && !context_.classes[child].has(WordClass::name_suffix))
+        mention.head = child;
+      mention.is_coordination =
+          mention.is_coordination || (tree_.relation(child) == Relation::conj && is_joined_by_and(child));
+    }
+    mention.head_word = context_.word(mention.head);
+    const int first = tree_.first_conjunct(mention.root);
+    mention.role = tree_.relation(first);
+    mention.governor = tree_.head(first);
+  }
+
+  [[nodiscard]] bool is_joined_by_and(int conjunct) const {
+    const int conjunction = tree_.child(conjunct, Relation::cc);
+    const bool within_name =
+        context_.name_of[conjunct] != nothing && context_.name_of[conjunct] == context_.name_of[tree_.head(conjunct)];
+    return conjunction != nothing && !is_any(context_.word(conjunction), "or"_w, "nor"_w, "/"_w) && !within_name;
+  }
+
+  void describe_kind(Profile& mention) const {
+    const Tag tag = context_.tag(mention.head);
+    // "US" and the noun "mine" are spelt like pronouns.
+    if (mention.range.size() == 1 && !is_noun(tag) && (mention.head_word != "'s"_w || tag == Tag::PRP)) {
+      mention.pronoun = pronoun_of(mention.head_word);
+      if (mention.is_pronoun() && tag == Tag::PRPS) mention.pronoun.form = PronounForm::possessive;
+    }
+    const int name = context_.name_of[mention.head];
+    if (name != nothing && !mention.is_pronoun() && !mention.is_coordination) {
+      const auto& [range, type] = document_.named_entities[name];
+      mention.name = {std::max(range.begin, mention.range.begin), std::min(range.end, mention.range.end)};
+      mention.name_type = type;
+      mention.is_name = is_any(type, NameType::person, NameType::organization) || is_place(type);
+    }
+    mention.is_proper = mention.is_name || is_proper_noun(tag);
+    mention.is_embedded =
+        mention.range.size() == 1 && !mention.is_name &&
+        (tag == Tag::PRPS || is_any(tree_.relation(mention.root), Relation::compound, Relation::amod));
+    mention.is_stop_word =
+        mention.range.size() == 1 && !mention.is_proper && context_.classes[mention.head].has(WordClass::stop_word);
+    mention.opener = opener_of(mention);
+  }
+
+  [[nodiscard]] Opener opener_of(const Profile& mention) const {
+    const int first = mention.range.begin;
+    if (mention.is_pronoun()) return Opener::other;
+    if (context_.word(first) == "the"_w) return Opener::the;
+    if (is_any(context_.word(first), "a"_w, "an"_w, "one"_w)) return Opener::indefinite;
+    if (context_.classes[first].has(WordClass::demonstrative)) return Opener::demonstrative;
+    const int possessor = tree_.child(mention.root, Relation::nmod_poss);
+    if (possessor != nothing && mention.range.contains(possessor)) return Opener::possessive;
+    return context_.classes[first].has(WordClass::quantifier) ? Opener::quantifier : Opener::other;
+  }
+
+  [[nodiscard]] bool is_word(int token) const {
+    return !is_punctuation(context_.tag(token)) && context_.tag(token) != Tag::POS;
+  }
+
+  [[nodiscard]] bool is_content_word(int token) const {
+    const std::string_view form = document_.form(token);
+    const bool is_initial = !is_ascii_digit(form[0]) && (form.size() == 1 || (form.size() == 2 && form[1] == '.'));
+    const bool is_designator =
+        context_.classes[token].has(WordClass::designator) && is_proper_noun(context_.tag(token));
+    return is_word(token) && !is_initial && !is_designator &&
+           !context_.classes[token].has(WordClass::determiner, WordClass::courtesy_title);
+  }
+
+  template <class Test>
+  WordSet words_where(TokenRange range, Test test) {
+    scratch_.clear();
+    for (int token = range.begin; token < std::min(range.end, range.begin + longest_compared); ++token) {
+      if (test(token)) scratch_.push_back(context_.word(token));
+    }
+    std::sort(scratch_.begin(), scratch_.end());
+    scratch_.erase(std::unique(scratch_.begin(), scratch_.end()), scratch_.end());
+    return WordSet(context_.keep(scratch_));
+  }
+
+  void describe_words(Profile& mention, TokenRange range) {
+    int last_name = nothing;
+    for (int token = range.begin; token < range.end; ++token) {
+      const Tag tag = context_.tag(token);
+      if (mention.text_to_head == 0 && token > mention.head && (tag == Tag::comma || is_wh_word(tag)))
+        mention.text_to_head = mention.text;
+      if (!is_word(token)) continue;
+      const WordId word = context_.word(token);
+      mention.text = mix(mention.text, word);
+      if (!context_.classes[token].has(WordClass::determiner) || tag == Tag::PRPS)
+        mention.bare_text = mix(mention.bare_text, word);
+      if (mention.name.contains(token)) mention.name_text = mix(mention.name_text, word);
+      if (mention.name.contains(token) && mention.first_content_word == 0 && is_content_word(token) &&
+          !context_.classes[token].is_title()) {
+        mention.first_content_word = word;
+      }
+      mention.has_digit_word = mention.has_digit_word || std::ranges::all_of(document_.form(token), is_ascii_digit);
+      if (context_.name_of[token] != nothing) last_name = context_.name_of[token];
+    }
+    if (mention.text == 0) mention.text = mention.head_word;
+    if (mention.text_to_head == 0) mention.text_to_head = mention.text;
+    if (mention.is_pronoun()) return;
+
+    const auto is_content = [&](int token) { return is_content_word(token); };
+    mention.content = words_where(range, is_content);
+    mention.name_content = words_where(mention.name, is_content);
+    if (last_name != nothing)
+      mention.last_name_content = words_where(document_.named_entities[last_name].range, is_content);
+    if (mention.is_coordination) return;
+    mention.modifiers = words_where({range.begin, mention.is_name ? mention.name.begin : mention.root}, [&](int token) {
+      const Tag tag = context_.tag(token);
+      return tag == Tag::CD || is_adjective(tag) || is_adverb(tag) ||
+             (is_word(token) && !context_.classes[token].has(WordClass::stop_word));
+    });
+  }
+
+  void describe_initials(Profile& mention) const {
+    const TokenRange range = mention.name.size() > 0 ? mention.name : TokenRange{mention.range.begin, mention.head + 1};
+    std::string initials;
+    std::string short_initials;
+    int last_word = nothing;
+    for (int token = range.begin; token < std::min(range.end, range.begin + longest_compared); ++token) {
+      const std::string_view form = document_.form(token);
+      if (!is_capitalised(form) || context_.word(token) == "the"_w) continue;
+      initials += form[0];
+      if (!context_.classes[token].has(WordClass::designator)) short_initials += form[0];
+      last_word = token;
+    }
+    if (initials.size() > 1) {
+      mention.initials = hash_bytes(initials);
+      mention.short_initials = hash_bytes(short_initials);
+    } else if (last_word != nothing) {
+      std::string letters(document_.form(last_word));
+      std::erase_if(letters, [](char c) { return is_any(c, '.', '&'); });
+      const bool in_capitals = std::ranges::all_of(letters, [](char c) { return c >= 'A' && c <= 'Z'; });
+      if (in_capitals && letters.size() > 1) mention.capitals = hash_bytes(letters);
+    }
+  }
+
+  const Context& context_;
+  const Document& document_;
+  const Tree& tree_;
+  MeaningCache meanings_;
+  std::vector<WordId> scratch_;
+};
+
+}  // namespace
+
+Profiles describe_mentions(const Context& context, const std::vector<TokenRange>& ranges) {
+  Describer describer(context);
+  Profiles mentions;
+  mentions.reserve(ranges.size());
+  int outermost = 0;
+  for (const TokenRange range : ranges) {
+    if (!ranges[outermost].contains(range)) outermost = count(mentions);
+    mentions.push_back(describer.describe(range));
+    mentions.back().outermost = outermost;
+  }
+  return mentions;
+}
+
+}  // namespace reconcile
