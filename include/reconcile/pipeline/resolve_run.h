@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reconcile/io/reader.h"
+#include "reconcile/pipeline/model.h"
+
+namespace reconcile {
+
+struct ResolveRun {
+  std::vector<std::string> inputs;
+  InputOptions input;
+  std::string output;
+  std::optional<Format> to;
+  ResolveOptions options;
+};
+
+/// Streams documents through a model on all threads, in order.
+void resolve_files(const Model& model, const ResolveRun& run);
+
+/// Throws if writing `output` would replace one of the input files.
+void refuse_overwriting(const std::vector<std::string>& input_files, const std::string& output);
+
+}  // namespace reconcile

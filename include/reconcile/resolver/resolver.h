@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "reconcile/core/entities.h"
+#include "reconcile/core/model_file.h"
+#include "reconcile/io/record.h"
+#include "reconcile/mentions/context.h"
+
+namespace reconcile {
+
+enum class MentionSource : std::uint8_t { predicted, given, candidates };
+constexpr auto mention_source_names = names_of<MentionSource>("predicted", "given", "candidates");
+
+struct ResolveOptions {
+  MentionSource mentions = MentionSource::predicted;
+  std::optional<double> threshold;
+  Singletons singletons = Singletons::drop;
+};
+
+/// Fully annotated documents with their keys, whose spans are also in `given_mentions`.
+struct TrainingData {
+  std::vector<Record> train;
+  std::vector<Record> dev;
+  MentionSource mentions = MentionSource::predicted;
+  std::uint64_t seed = 0;
+};
+
+/// A system that is built from its config, and then either trained or loaded. `resolve` may run on many threads.
+class Resolver {
+ public:
+  virtual ~Resolver() = default;
+
+  /// A rule-based system has nothing to train, save or load, and no threshold.
+  [[nodiscard]] virtual bool is_rule_based() const = 0;
+  virtual void train(const TrainingData& data, const Lexicon& lexicon) = 0;
+  virtual void save(ModelFile& file) const = 0;
+  virtual void load(const ModelFile& file) = 0;
+  [[nodiscard]] virtual Entities resolve(const Context& context, const ResolveOptions& options) const = 0;
+};
+
+}  // namespace reconcile

@@ -1,0 +1,81 @@
+#include "arguments.h"
+
+#include <fmt/core.h>
+
+#include <boost/program_options.hpp>
+#include <sstream>
+
+namespace reconcile::cli {
+namespace {
+
+namespace po = boost::program_options;
+
+po::options_description description_of(const std::vector<Flag>& flags) {
+  po::options_description description("Options", 100, 65);
+  for (const Flag& flag : flags) {
+    if (flag.takes == Flag::Takes::nothing) {
+      description.add_options()(flag.name, flag.help);
+    } else if (flag.takes == Flag::Takes::one) {
+      description.add_options()(flag.name, po::value<std::string>()->value_name(flag.value_name), flag.help);
+    } else {
+      auto* value = po::value<std::vector<std::string>>()->value_name(flag.value_name);
+      description.add_options()(flag.name, flag.takes == Flag::Takes::several ? value->multitoken() : value, flag.help);
+    }
+  }
+  return description;
+}
+
+}  // namespace
+
+Arguments::Arguments(const std::vector<Flag>& flags, const std::vector<std::string>& words) {
+  // An abbreviation that works today would break when a later release adds a flag.
+  constexpr int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
+  const po::options_description description = description_of(flags);
+  try {
+    const po::parsed_options parsed = po::command_line_parser(words).options(description).style(style).run();
+    po::variables_map checked;
+    po::store(parsed, checked);
+    for (const po::option& option : parsed.options) {
+      std::vector<std::string>& values = option.position_key >= 0 ? positional_ : values_[option.string_key];
+      values.insert(values.end(), option.value.begin(), option.value.end());
+    }
+  } catch (const po::error& error) {
+    throw UsageError(error.what());
+  }
+}
+
+std::vector<std::string> Arguments::list(const std::string& name) const {
+  return has(name) ? values_.at(name) : std::vector<std::string>();
+}
+
+std::string Arguments::text(const std::string& name, std::string_view fallback) const {
+  return has(name) ? values_.at(name).at(0) : std::string(fallback);
+}
+
+std::optional<int> Arguments::integer(const std::string& name, int least) const {
+  if (!has(name)) return std::nullopt;
+  const std::optional<int> value = parse_number<int>(text(name, ""));
+  if (!value || *value < least) refuse(name, fmt::format("a whole number from {} up", least));
+  return value;
+}
+
+std::optional<double> Arguments::probability(const std::string& name) const {
+  if (!has(name)) return std::nullopt;
+  const std::optional<double> value = parse_number<double>(text(name, ""));
+  if (!value || !(*value >= 0 && *value <= 1)) refuse(name, "a number from 0 to 1");
+  return value;
+}
+
+InputOptions Arguments::input_options() const { return {choice("from", format_names), text("include", "")}; }
+
+void Arguments::refuse(const std::string& name, std::string_view wanted) const {
+  throw UsageError(fmt::format("--{} takes {}, not {}", name, wanted, excerpt(text(name, ""))));
+}
+
+std::string describe_flags(const std::vector<Flag>& flags) {
+  std::ostringstream text;
+  text << description_of(flags);
+  return text.str();
+}
+
+}  // namespace reconcile::cli

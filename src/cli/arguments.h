@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reconcile/core/error.h"
+#include "reconcile/core/names.h"
+#include "reconcile/io/reader.h"
+
+namespace reconcile::cli {
+
+struct Flag {
+  enum class Takes : std::uint8_t { nothing, one, one_each_time, several };
+
+  const char* name;  ///< "output,o" has a short form too.
+  Takes takes;
+  const char* value_name;
+  const char* help;
+};
+
+/// A parsed command line. Every getter throws UsageError for a value that it cannot take.
+class Arguments {
+ public:
+  Arguments(const std::vector<Flag>& flags, const std::vector<std::string>& words);
+
+  [[nodiscard]] const std::vector<std::string>& positional() const { return positional_; }
+  [[nodiscard]] bool has(const std::string& name) const { return values_.contains(name); }
+  [[nodiscard]] std::vector<std::string> list(const std::string& name) const;
+  [[nodiscard]] std::string text(const std::string& name, std::string_view fallback) const;
+  [[nodiscard]] std::optional<int> integer(const std::string& name, int least) const;
+  [[nodiscard]] std::optional<double> probability(const std::string& name) const;
+
+  template <class Enum, std::size_t size>
+  [[nodiscard]] std::optional<Enum> choice(const std::string& name, const Names<Enum, size>& table) const {
+    if (!has(name)) return std::nullopt;
+    if (const std::optional<Enum> found = table.find(text(name, ""))) return found;
+    refuse(name, "one of " + table.choices());
+  }
+
+  [[nodiscard]] InputOptions input_options() const;
+  [[nodiscard]] std::string output() const { return text("output", standard_stream); }
+
+ private:
+  [[noreturn]] void refuse(const std::string& name, std::string_view wanted) const;
+
+  std::vector<std::string> positional_;
+  std::map<std::string, std::vector<std::string>> values_;
+};
+
+std::string describe_flags(const std::vector<Flag>& flags);
+
+}  // namespace reconcile::cli

@@ -1,0 +1,94 @@
+#include <csignal>
+#include <iterator>
+
+#include "commands.h"
+#include "reconcile/core/parallel.h"
+#include "terminal.h"
+
+namespace reconcile::cli {
+namespace {
+
+enum ExitStatus { success = 0, failure = 1, bad_usage = 2 };
+
+constexpr std::string_view version = "reconcile " RECONCILE_VERSION "\n";
+constexpr Flag common_flags[] = {
+    {"threads,j", Flag::Takes::one, "N", "threads to use (default: all cores); the output is the same"},
+    {"quiet,q", Flag::Takes::nothing, "", "log only warnings and errors"},
+    {"verbose,v", Flag::Takes::nothing, "", "log details"},
+    {"help,h", Flag::Takes::nothing, "", "show this help"},
+    {"version", Flag::Takes::nothing, "", "show the version"}};
+
+std::vector<Command> commands() { return {resolve_command(), train_command(), score_command()}; }
+
+void print(std::string_view text) { write_file(std::string(standard_stream), text); }
+
+std::string overview() {
+  std::string text =
+      "reconcile finds which phrases in an English text refer to the same thing.\n\n"
+      "Usage: reconcile COMMAND [OPTIONS]\n\nCommands:\n";
+  for (const Command& command : commands()) text += fmt::format("  {:<9}{}\n", command.name, command.summary);
+  return text + "\n'reconcile COMMAND --help' gives a command's options and examples.\n";
+}
+
+void run_command(Command command, const std::vector<std::string>& words) {
+  command.flags.insert(command.flags.end(), std::begin(common_flags), std::end(common_flags));
+  const Arguments arguments(command.flags, words);
+  if (arguments.has("version")) return print(version);
+  if (arguments.has("help")) {
+    return print(
+        fmt::format("Usage: {}\n\n{}\nExamples:\n{}", command.usage, describe_flags(command.flags), command.examples));
+  }
+  log_to_terminal(arguments.has("quiet")     ? log::Level::warning
+                  : arguments.has("verbose") ? log::Level::debug
+                                             : log::Level::info);
+  if (const std::optional<int> threads = arguments.integer("threads", 1)) limit_threads(*threads);
+  command.run(arguments);
+}
+
+void dispatch(std::vector<std::string> words, std::string& help_command) {
+  // -q and -v may come before the command.
+  const auto verb = std::ranges::find_if(
+      words, [](const std::string& word) { return !is_any(word, "-q", "-v", "--quiet", "--verbose"); });
+  if (verb == words.end()) throw UsageError("no command given\n\n" + overview());
+  const std::string name = *verb;
+  words.erase(verb);
+  if (name == "--version") return print(version);
+  if (is_any(name, "--help", "-h", "help")) return print(overview());
+  std::vector<std::string_view> names;
+  for (const Command& command : commands()) {
+    names.push_back(command.name);
+    if (command.name != name) continue;
+    help_command += " " + name;
+    return run_command(command, words);
+  }
+  throw UsageError(fmt::format("{} is not a command; the choices are {}", excerpt(name), join(names, ", ")));
+}
+
+void clean_up_and_stop(int signal) {
+  Output::abandon_current();
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+}  // namespace
+}  // namespace reconcile::cli
+
+int main(int argc, char** argv) {
+  using namespace reconcile::cli;
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    if (std::signal(signal, clean_up_and_stop) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+  // A closed pipe ends the run quietly, even under a parent that ignores the signal.
+  std::signal(SIGPIPE, clean_up_and_stop);
+  std::string help_command = "reconcile";
+  try {
+    dispatch({argv + 1, argv + argc}, help_command);
+    return success;
+  } catch (const reconcile::UsageError& error) {
+    print_error(std::string(error.what()) + "\n  hint: see '" + help_command + " --help'");
+    return bad_usage;
+  } catch (const std::exception& error) {
+    print_error(error.what());
+    return failure;
+  }
+}

@@ -1,0 +1,68 @@
+#include <filesystem>
+
+#include "commands.h"
+#include "reconcile/pipeline/resolve_run.h"
+#include "reconcile/score/corpus.h"
+#include "reconcile/score/drop_in.h"
+#include "reconcile/score/report.h"
+
+namespace reconcile::cli {
+namespace {
+
+std::string as_scorer_pl(const Arguments& arguments) {
+  const std::vector<std::string>& words = arguments.positional();
+  if (!is_drop_in_metric(words[0])) {
+    throw UsageError(
+        fmt::format("{} is not a metric; the choices are muc, bcub, ceafm, ceafe, blanc, lea, all", excerpt(words[0])));
+  }
+  for (const char* name : {"json", "per-document", "singletons", "from", "include"}) {
+    if (arguments.has(name))
+      throw UsageError(fmt::format("--{} goes with 'score KEY RESPONSE', without a metric", name));
+  }
+  refuse_overwriting({words[1], words[2]}, arguments.output());
+  return drop_in_report(words[0], words[1], words[2], words.size() == 4 ? std::optional(words[3]) : std::nullopt);
+}
+
+std::string as_table(const Arguments& arguments) {
+  const InputOptions input = arguments.input_options();
+  const Singletons singletons = arguments.choice("singletons", singleton_names).value_or(Singletons::keep);
+  refuse_overwriting(find_files(arguments.positional(), input), arguments.output());
+  const std::vector<Record> key = read_corpus({arguments.positional()[0]}, input, Depth::coreference);
+  const std::vector<Record> response = read_corpus({arguments.positional()[1]}, input, Depth::coreference);
+  const std::vector<Tally> tallies = score_each(pair_documents(key, response, singletons, Mismatch::warn));
+  std::vector<NamedTally> documents;
+  for (int i = 0; i < count(key) && arguments.has("per-document"); ++i)
+    documents.push_back({key[i].document.name, tallies[i]});
+  return (arguments.has("json") ? score_json : score_table)(sum(tallies), documents);
+}
+
+void score(const Arguments& arguments) {
+  const std::vector<std::string>& words = arguments.positional();
+  const bool lacks_file = words.size() == 2 && is_drop_in_metric(words[0]) && !std::filesystem::exists(words[0]);
+  if (words.size() < 2 || words.size() > 4 || lacks_file)
+    throw UsageError("score takes KEY RESPONSE, or METRIC KEY RESPONSE [NAME]");
+  write_file(arguments.output(), words.size() == 2 ? as_table(arguments) : as_scorer_pl(arguments));
+}
+
+}  // namespace
+
+Command score_command() {
+  using enum Flag::Takes;
+  return {"score",
+          "score a response against a key",
+          "reconcile score [OPTIONS] KEY RESPONSE\n       reconcile score METRIC KEY RESPONSE [NAME]\n\n"
+          "The second form prints what scorer.pl v8.01 prints. METRIC is muc, bcub, ceafm, ceafe, blanc, lea or all;\n"
+          "NAME is one document, or 'none' for totals only.",
+          {{"per-document", Flag::Takes::nothing, "", "add a row for each document"},
+           flag::json,
+           {"singletons", one, "keep|drop", "entities mentioned once (default: keep)"},
+           flag::output,
+           flag::from,
+           flag::include},
+          "  reconcile score dev.conll dev.response\n"
+          "  reconcile score --json --singletons drop key.conllu response.conllu\n"
+          "  reconcile score all dev.conll dev.response none\n",
+          score};
+}
+
+}  // namespace reconcile::cli

@@ -1,0 +1,82 @@
+#include "reconcile/pipeline/model.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "reconcile/core/resources.h"
+
+namespace reconcile {
+namespace {
+
+constexpr std::string_view default_model = "reconcile";
+constexpr std::array<std::string_view, 2> built_in_models{"default", "reconcile"};
+
+constexpr std::array<std::string_view, 2> keys_free_after_training{"clusterer", "pairs"};
+
+ModelFile find_model(const std::string& name_or_path) {
+  if (std::ranges::count(built_in_models, name_or_path) > 0) {
+    const std::string name(name_or_path == "default" ? default_model : name_or_path);
+    return {find_resource(fmt::format("data/models/{}.model", name)).value_or(""), name};
+  }
+  if (!std::filesystem::exists(name_or_path)) {
+    throw InputError({name_or_path}, "no such model",
+                     "give a file that 'reconcile train' wrote, or one of " + join(built_in_models, ", "));
+  }
+  return ModelFile::open(name_or_path);
+}
+
+}  // namespace
+
+Model::Model(std::string name, Setup setup, Lexicon lexicon)
+    : name_(std::move(name)), setup_(std::move(setup)), lexicon_(std::move(lexicon)) {}
+
+Model Model::open(const std::string& name_or_path, const std::vector<std::string>& overrides) {
+  const ModelFile file = find_model(name_or_path);
+  Options config(file.get<std::string>("config"), file.name());
+  for (const std::string& assignment : overrides) {
+    const std::string key = assignment.substr(0, assignment.find_first_of(".="));
+    if (!config.has(key) || std::ranges::count(keys_free_after_training, key) > 0) continue;
+    throw InputError({"--set"}, fmt::format("config key '{}' is fixed once a model is trained", key),
+                     "give it to 'reconcile train'; here you may set " + join(keys_free_after_training, ", "));
+  }
+  config = Options(file.get<std::string>("config"), file.name());
+  apply_overrides(config, overrides);
+  Setup setup(config);
+  setup.resolver->load(file);
+  return {file.name(), std::move(setup), file.get<Lexicon>("lexicon")};
+}
+
+Model Model::for_config(const std::string& config_path, const std::vector<std::string>& overrides) {
+  Setup setup(open_config(config_path, overrides));
+  if (setup.resolver->is_rule_based()) {
+    Lexicon lexicon = setup.lexicon ? build_lexicon(*setup.lexicon) : built_in_lexicon();
+    return {config_path, std::move(setup), std::move(lexicon)};
+  }
+  const std::string path = default_model_path(config_path);
+  if (!std::filesystem::exists(path)) {
+    throw InputError(
+        {config_path}, fmt::format("this config needs training, and there is no {} here", path),
+        fmt::format("run 'reconcile train --config {}' first, or name a model with --model", shell_quote(config_path)));
+  }
+  return open("./" + path, overrides);
+}
+
+Entities Model::resolve(const Document& document, const ResolveOptions& options) const {
+  return setup_.resolver->resolve({document, lexicon_}, options);
+}
+
+ModelFile Model::to_file() const {
+  ModelFile file;
+  file.put("config", setup_.saved_config);
+  file.put("lexicon", lexicon_);
+  setup_.resolver->save(file);
+  return file;
+}
+
+const Lexicon& built_in_lexicon() {
+  static const auto lexicon = find_model("reconcile").get<Lexicon>("lexicon");
+  return lexicon;
+}
+
+}  // namespace reconcile
