@@ -1,0 +1,15 @@
+find_package(Catch2 2.13 REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp)
+add_executable(unit_tests ${sources})
+target_include_directories(unit_tests PRIVATE support)
+target_link_libraries(unit_tests PRIVATE reconcile_pipeline Catch2::Catch2)
+# Optimising the tests themselves takes longer than running them.
+target_compile_options(unit_tests PRIVATE -O0)
+target_compile_definitions(unit_tests PRIVATE CATCH_CONFIG_FAST_COMPILE)
+
+add_test(NAME unit COMMAND unit_tests)
+add_test(NAME cli COMMAND Python3::Interpreter -B -m unittest discover -v -s ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+set_tests_properties(cli PROPERTIES ENVIRONMENT
+  "RECONCILE=$<TARGET_FILE:reconcile>;RECONCILE_BUILD_TYPE=${CMAKE_BUILD_TYPE}")
