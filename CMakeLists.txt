@@ -43,14 +43,26 @@ function(reconcile_module name)
 endfunction()
 
 reconcile_module(core LIBRARIES nlohmann_json::nlohmann_json TBB::tbb PkgConfig::utf8proc PkgConfig::zstd)
-reconcile_module(io USES core)
-reconcile_module(score USES io LIBRARIES nlohmann_json::nlohmann_json)
 reconcile_module(lexicon USES core)
+reconcile_module(text USES lexicon)
+reconcile_module(io USES text LIBRARIES nlohmann_json::nlohmann_json)
+reconcile_module(score USES io LIBRARIES nlohmann_json::nlohmann_json)
+reconcile_module(learn USES core LIBRARIES Eigen3::Eigen)
+reconcile_module(annotate USES learn score)
 reconcile_module(syntax USES lexicon)
 reconcile_module(mentions USES syntax)
-reconcile_module(resolver USES mentions score)
+reconcile_module(resolver USES learn mentions score)
+reconcile_module(sieve USES mentions)
+reconcile_module(recall USES resolver sieve)
 reconcile_module(pairwise USES resolver LIBRARIES Eigen3::Eigen)
-reconcile_module(pipeline USES pairwise)
+reconcile_module(analysis USES mentions score LIBRARIES nlohmann_json::nlohmann_json)
+reconcile_module(pipeline USES analysis annotate pairwise recall)
+
+# The networks' loops vectorise only if sums may be reordered.
+foreach(module IN ITEMS learn annotate recall)
+  target_compile_options(reconcile_${module} PRIVATE $<$<CONFIG:Release>:-O3> -ffp-contract=fast -fno-math-errno
+                         -fassociative-math -fno-signed-zeros -fno-trapping-math)
+endforeach()
 
 include(cmake/Embed.cmake)
 file(GLOB resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} configs/*.json data/words.txt data/demo.conll

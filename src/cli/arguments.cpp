@@ -66,7 +66,10 @@ std::optional<double> Arguments::probability(const std::string& name) const {
   return value;
 }
 
-InputOptions Arguments::input_options() const { return {choice("from", format_names), text("include", "")}; }
+InputOptions Arguments::input_options() const {
+  if (text("from", "") == format_names[Format::pretty]) refuse("from", "one of conll, conllu, jsonl, text");
+  return {choice("from", format_names), text("include", "")};
+}
 
 void Arguments::refuse(const std::string& name, std::string_view wanted) const {
   throw UsageError(fmt::format("--{} takes {}, not {}", name, wanted, excerpt(text(name, ""))));

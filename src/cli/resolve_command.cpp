@@ -19,12 +19,15 @@ void resolve(const Arguments& arguments) {
       .input = arguments.input_options(),
       .output = arguments.output(),
       .to = arguments.choice("to", format_names),
-      .options = {.mentions = arguments.choice("mentions", mention_source_names).value_or(MentionSource::predicted),
+      .annotation = annotation_options(arguments),
+.options = {.mentions = arguments.choice("mentions", mention_source_names).value_or(MentionSource::predicted),
                   .threshold = arguments.probability("threshold"),
                   .singletons = arguments.choice("singletons", singleton_names).value_or(Singletons::drop)}};
+  run.mentions_were_chosen = arguments.has("mentions");
+  if (run.to == Format::text) throw UsageError("text is only read; --to takes pretty, jsonl, conll or conllu");
   const Model model = chosen_model(arguments);
-  if (run.options.threshold && model.resolver().is_rule_based()) {
-    throw UsageError(fmt::format("--threshold needs probabilities, and {} is rule-based", model.name()));
+  if (run.options.threshold && !model.resolver().has_probabilities()) {
+    throw UsageError(fmt::format("--threshold needs probabilities, and {} is rule-based or gives none", model.name()));
   }
   log::info("model: {}", model.name());
   if (run.inputs.empty()) {
@@ -41,17 +44,21 @@ Command resolve_command() {
   return {"resolve",
           "find the entities in documents",
           "reconcile resolve [OPTIONS] [INPUT...]\n\nInputs are files or folders; with none, standard input is read.",
-          {{"model,m", one, "NAME|FILE", "default, reconcile, or a trained file"},
+          {{"model,m", one, "NAME|FILE", "default, reconcile, sieve, or a trained file"},
            {"config", one, "FILE", "run a config, or the model that train wrote for it"},
            flag::set,
            flag::output,
            flag::from,
-           {"to", one, "FORMAT", "conll or conllu (default: by -o, else the input's)"},
+           {"to", one, "FORMAT", "pretty, jsonl, conll or conllu (default: by -o, else the input's; pretty for text)"},
            flag::include,
            flag::mentions,
+flag::annotate,
+flag::annotator,
            {"threshold", one, "X", "least probability for a link (default: the model's)"},
            {"singletons", one, "keep|drop", "entities mentioned once (default: drop)"}},
-          "  reconcile resolve doc.conll -o doc.response\n"
+          "  echo 'Clara parked her scooter.' | reconcile resolve\n"
+"  reconcile resolve articles/ --to jsonl -o entities.jsonl\n"
+"  reconcile resolve doc.conll -o doc.response\n"
           "  reconcile resolve --model conll.model --mentions given dev.conllu\n"
           "  reconcile resolve ontonotes/development --include '*gold_conll' -o dev.response\n",
           resolve};

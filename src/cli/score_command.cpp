@@ -47,7 +47,7 @@ void score(const Arguments& arguments) {
 }  // namespace
 
 Command score_command() {
-  using enum Flag::Takes;
+  
   return {"score",
           "score a response against a key",
           "reconcile score [OPTIONS] KEY RESPONSE\n       reconcile score METRIC KEY RESPONSE [NAME]\n\n"
@@ -55,7 +55,7 @@ Command score_command() {
           "NAME is one document, or 'none' for totals only.",
           {{"per-document", Flag::Takes::nothing, "", "add a row for each document"},
            flag::json,
-           {"singletons", one, "keep|drop", "entities mentioned once (default: keep)"},
+           flag::scored_singletons,
            flag::output,
            flag::from,
            flag::include},

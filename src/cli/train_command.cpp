@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "reconcile/core/log.h"
+#include "reconcile/pipeline/annotator_training.h"
 #include "reconcile/pipeline/resolve_run.h"
 #include "reconcile/pipeline/training.h"
 #include "reconcile/score/report.h"
@@ -7,45 +8,52 @@
 namespace reconcile::cli {
 namespace {
 
-Setup setup_from(const Arguments& arguments) {
+Options config_from(const Arguments& arguments) {
   std::vector<std::string> overrides = arguments.list("set");
   if (const auto seed = arguments.integer("seed", 0)) overrides.push_back(fmt::format("seed={}", *seed));
   if (const auto source = arguments.choice("mentions", mention_source_names)) {
     overrides.push_back(fmt::format("mentions={}", mention_source_names[*source]));
   }
-  Setup setup(open_config(arguments.text("config", ""), overrides));
-  if (arguments.has("train")) setup.train = arguments.list("train");
-  if (arguments.has("dev")) setup.dev = arguments.list("dev");
-  return setup;
+  return open_config(arguments.text("config", ""), overrides);
+}
+
+void override_corpus(const Arguments& arguments, CorpusSettings& corpus, const std::string& output) {
+  if (arguments.has("train")) corpus.train = arguments.list("train");
+  if (arguments.has("dev")) corpus.dev = arguments.list("dev");
+  corpus.vectors = arguments.text("vectors", corpus.vectors);
+  for (const auto* paths : {&corpus.train, &corpus.dev}) refuse_overwriting(find_files(*paths, arguments.input_options()), output);
+  refuse_overwriting({arguments.text("config", ""), corpus.vectors}, output);
 }
 
 void train(const Arguments& arguments) {
-  if (!arguments.has("config"))
-    throw UsageError("train needs --config: a JSON file, or one of " + join(shipped_configs(), ", "));
-  if (!arguments.positional().empty())
-    throw UsageError("give the corpus with --train, not as " + excerpt(arguments.positional()[0]));
-  const std::string config = arguments.text("config", "");
-  const std::string path = arguments.text("output", default_model_path(config));
+  if (!arguments.has("config")) throw UsageError("train needs --config: a JSON file, or one of " + join(shipped_configs(), ", "));
+  if (!arguments.positional().empty()) throw UsageError("give the corpus with --train, not as " + excerpt(arguments.positional()[0]));
+  const std::string path = arguments.text("output", default_model_path(arguments.text("config", "")));
   if (path == standard_stream) throw UsageError("train writes its model to a file; give -o a name");
-  const InputOptions input = arguments.input_options();
-  Setup setup = setup_from(arguments);
-  const MentionSource mentions = setup.mentions;
-  for (const auto& paths : {find_files(setup.train, input), find_files(setup.dev, input), {config}})
-    refuse_overwriting(paths, path);
+  const bool looks_like_name = path.find_first_of("./") == std::string::npos || path.starts_with('-');
+  const std::string shown_path = shell_quote(looks_like_name ? "./" + path : path);
 
+  const Options config = config_from(arguments);
   // Opened first, so that a bad path fails before the work.
   Output output(path);
-  const Trained trained = train_model(std::move(setup), input);
-  output.write(trained.model.to_file().bytes());
+  TrainedFile trained;
+  std::string flags;
+  if (is_annotator_config(config)) {
+    AnnotatorSetup setup(config);
+    override_corpus(arguments, setup.corpus, path);
+    trained = train_annotator_file(setup, arguments.input_options());
+    flags = "--annotator " + shown_path;
+  } else {
+    Setup setup(config);
+    override_corpus(arguments, setup.corpus, path);
+    flags = "--model " + shown_path;
+    if (setup.mentions != MentionSource::predicted) flags += fmt::format(" --mentions {}", mention_source_names[setup.mentions]);
+    trained = train_model(std::move(setup), arguments.input_options(), annotation_options(arguments));
+  }
+  output.write(trained.file.bytes());
   output.commit();
-  const std::string mention_flag =
-      mentions == MentionSource::predicted ? "" : fmt::format(" --mentions {}", mention_source_names[mentions]);
-  const bool looks_like_name = path.find_first_of("./") == std::string::npos || path.starts_with('-');
-  write_file(
-      std::string(standard_stream),
-      fmt::format("Scores on dev, with {} mentions:\n{}\nTo use the model:\n  reconcile resolve --model {}{} INPUT\n",
-                  mention_source_names[mentions], score_table(trained.dev_score),
-                  shell_quote(looks_like_name ? "./" + path : path), mention_flag));
+  write_file(std::string(standard_stream),
+             fmt::format("Scores on dev:\n{}\nTo use the model:\n  reconcile resolve {} INPUT\n", trained.dev_report, flags));
 }
 
 }  // namespace
@@ -58,14 +66,18 @@ Command train_command() {
           {{"config", one, "FILE", "a JSON file, or the name of a shipped config"},
            {"train", several, "PATH...", "training files or folders (default: a demonstration sample)"},
            {"dev", several, "PATH...", "documents to tune on (default: a tenth of train)"},
+           {"vectors", one, "FILE", "word2vec or GloVe vectors (default: the built-in table)"},
            flag::set,
            {"seed", one, "N", "runs with one seed repeat exactly"},
            {"output,o", one, "FILE", "the model file (default: ./CONFIG_NAME.model)"},
            flag::from,
            flag::include,
-           flag::mentions},
+           flag::mentions,
+           flag::annotate,
+           flag::annotator},
           "  reconcile train --config conll.json --train train.conll --dev dev.conll\n"
-          "  reconcile train --config conll.json --train corpus/ --set clusterer.name=best_first -o best.model\n",
+          "  reconcile train --config conll.json --train corpus/ --set clusterer.name=best_first -o best.model\n"
+          "  reconcile train --config annotator.json --train treebanks/ --vectors vectors.bin\n",
           train};
 }
 

@@ -121,6 +121,20 @@ bool has_letter_or_digit(std::string_view text) {
   return false;
 }
 
+std::vector<std::uint32_t> code_point_offsets(std::string_view text) {
+  std::vector<std::uint32_t> offsets;
+  for (std::uint32_t offset = 0; offset <= text.size(); ++offset) {
+    if (offset == text.size() || (text[offset] & 0xC0) != 0x80) offsets.push_back(offset);
+  }
+  return offsets;
+}
+
+std::string on_one_line(std::string_view text) {
+  std::vector<std::string_view> words;
+  split_on_spaces(text, words);
+  return words.empty() ? "_" : join(words, " ");
+}
+
 std::string excerpt(std::string_view text) {
   std::string shown = "'";
   std::size_t offset = 0;

@@ -51,13 +51,44 @@ std::string as_cell(std::string_view text) {
   return cell;
 }
 
+/// The columns whose layers our annotators made, by position.
+std::vector<std::pair<int, Column>> predicted_columns(const Document& document) {
+  std::vector<std::pair<int, Column>> columns;
+  const auto add = [&](Layer layer, int position, auto cell_of) {
+    if (!document.predicted.has(layer)) return;
+    Column& cells = columns.emplace_back(position, Column(document.size())).second;
+    for (int token = 0; token < document.size(); ++token) cells[token] = as_cell(cell_of(token));
+  };
+  add(Layer::tags, conll_column::tag, [&](int token) { return tag_names[document.tags[token]]; });
+  // OntoNotes lemmas are sparse, so an empty column beside real trees is left as it is.
+  if (!document.layers.has(Layer::constituents)) add(Layer::lemmas, conll_column::lemma, [&](int token) { return std::string_view(document.lemmas[token]); });
+  if (document.predicted.has(Layer::dependencies)) columns.emplace_back(conll_column::parse, tree_column(document));
+  if (document.predicted.has(Layer::named_entities)) columns.emplace_back(conll_column::named_entity, named_entity_column(document));
+  return columns;
+}
+
+/// A row too short for the layers becomes a full one.
+std::string filled_row(const ConllRow& row, int position, int token, const std::vector<std::pair<int, Column>>& columns) {
+  const std::string index = std::to_string(position);
+  std::vector<std::string_view> cells = row.cells;
+  if (count(cells) <= conll_column::word) cells = {cells.size() > 1 ? cells[0] : "-", "0", index, row.word()};
+  cells.resize(std::max(count(cells), conll_column::named_entity + 1), "-");
+  for (const auto& [column, values] : columns) cells[column] = values[token];
+  return join(cells, "\t") + "\t";
+}
+
 std::string rewrite_source(const Record& record, const Column& coreference) {
+  const std::vector<std::pair<int, Column>> filled = predicted_columns(record.document);
   std::string out;
   int token = 0;
   const auto on_sentence = [&](std::span<const ConllRow> rows) {
     for (const ConllRow& row : rows) {
-      out.append(row.line.data(), row.coreference.data());
-      if (row.coreference.empty() && !row.line.ends_with('\t')) out += '\t';
+      if (filled.empty()) {
+        out.append(row.line.data(), row.coreference.data());
+        if (row.coreference.empty() && !row.line.ends_with('\t')) out += '\t';
+      } else {
+        out += filled_row(row, static_cast<int>(&row - rows.data()), token, filled);
+      }
       const std::string& cell = coreference[token++];
       out.append(cell.empty() ? std::string_view("-") : cell) += '\n';
     }

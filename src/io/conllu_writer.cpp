@@ -27,12 +27,6 @@ std::string_view universal_tag(Tag tag, Relation role) {
   return tag == Tag::UH ? "INTJ" : "X";
 }
 
-std::string on_one_line(std::string_view text) {
-  std::vector<std::string_view> words;
-  split_on_spaces(text, words);
-  return words.empty() ? "_" : join(words, " ");
-}
-
 class ConlluWriter {
  public:
   ConlluWriter(const Record& record, const Entities& entities)

@@ -9,6 +9,9 @@ namespace reconcile {
 
 void parse_conll(Record& record, Depth depth);
 void parse_conllu(Record& record, Depth depth);
+void parse_jsonl(Record& record);
+std::string write_jsonl(const Record& record, const Entities& entities);
+std::string write_pretty(const Record& record, const Entities& entities);
 std::string write_conll(const Record& record, const Entities& entities);
 std::string write_conllu(const Record& record, const Entities& entities);
 

@@ -20,7 +20,7 @@ std::string_view LineReader::peek() {
   buffer_.reset(bytes);
   if (std::ferror(file_.get()) != 0) throw InputError(location_, std::strerror(errno), "check the file");
   line_ = size > 0 ? std::string_view(bytes, size) : std::string_view();
-  if (line_->starts_with(byte_order_mark)) line_->remove_prefix(byte_order_mark.size());
+  if (location_.line == 1 && line_->starts_with(byte_order_mark)) line_->remove_prefix(byte_order_mark.size());
   return *line_;
 }
 

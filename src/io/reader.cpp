@@ -33,7 +33,8 @@ std::optional<Format> format_shown_by(std::string_view line) {
   for (const std::string_view comment : {"# newdoc", "# sent_id", "# global.Entity", "# text ="}) {
     if (line.starts_with(comment)) return Format::conllu;
   }
-  if (line.starts_with('1') && std::ranges::count(trim(line), '\t') == 9) return Format::conllu;
+  if (const std::string_view json = trim(line); json.starts_with('{') && trim(json.substr(1)).starts_with('"')) return Format::jsonl;
+  if (line.starts_with("1\t") && std::ranges::count(trim(line), '\t') == 9) return Format::conllu;
   return std::nullopt;
 }
 
@@ -49,6 +50,8 @@ std::optional<Format> format_of_extension(std::string_view path) {
   const std::string lower = lower_case(path);
   if (lower.ends_with(".conll") || lower.ends_with("_conll")) return Format::conll;
   if (lower.ends_with(".conllu")) return Format::conllu;
+  if (lower.ends_with(".jsonl")) return Format::jsonl;
+  if (lower.ends_with(".txt") || lower.ends_with(".md")) return Format::text;
   return std::nullopt;
 }
 
@@ -78,11 +81,36 @@ RecordReader::RecordReader(const std::vector<std::string>& paths, InputOptions o
     : options_(std::move(options)), files_(find_files(paths, options_)) {}
 
 std::optional<Record> RecordReader::next() {
-  while (!lines_ || lines_->peek().empty()) {
-    if (!open_next_file()) return std::nullopt;
+  std::optional<Record> record;
+  while (!record) {
+    if (owes_text_) {
+      record = take_text();
+    } else if (lines_ && !lines_->peek().empty()) {
+      record = begun_.format == Format::jsonl ? take_json_line() : take_document();
+    } else if (!open_next_file()) {
+      return std::nullopt;
+    }
   }
-  Record record = take_document();
-  record.number = ++documents_;
+  record->number = ++documents_;
+  return record;
+}
+
+Record RecordReader::take_text() {
+  owes_text_ = false;
+  Record record = begun_;
+  record.is_one_of_many = files_.size() > 1;
+  for (std::string_view line; !(line = lines_->peek()).empty(); lines_->advance()) {
+    if (record.source.size() + line.size() > max_document_bytes) refuse_oversized({record.location.file});
+    record.source += line;
+  }
+  return record;
+}
+
+std::optional<Record> RecordReader::take_json_line() {
+  Record record{.location = lines_->location(), .format = Format::jsonl, .source = std::string(trim(lines_->peek()))};
+  if (record.source.size() > max_source_bytes) refuse_oversized(record.location);
+  lines_->advance();
+  if (record.source.empty()) return std::nullopt;
   return record;
 }
 
@@ -99,15 +127,19 @@ bool RecordReader::open_next_file() {
     begun_.source += line;
   }
   const std::optional<Format> stated = options_.format ? options_.format : format_of_extension(path);
-  if (stated && shown && stated != shown) {
+  if (stated && shown && stated != shown && options_.format != Format::text) {
     throw InputError(lines_->location(), fmt::format("this is {}, not {}", format_names[*shown], format_names[*stated]),
                      fmt::format("pass --from {}, or rename the file", format_names[*shown]));
   }
-  if (!stated && !shown && !lines_->peek().empty()) {
-    throw InputError(lines_->location(), "cannot tell the file's format",
-                     "pass --from with one of " + format_names.choices());
+  begun_.format = stated.value_or(shown.value_or(Format::text));
+  owes_text_ = begun_.format == Format::text;
+  const std::string_view first = lines_->peek();
+  const bool is_prose = !shown && is_content(first) && first.find('\t') == std::string_view::npos && !is_any(trim(first).back(), '-', ')') &&
+                        !is_ascii_digit(trim(first).back());
+  if (is_prose && is_any(begun_.format, Format::conll, Format::conllu)) {
+    throw InputError(lines_->location(), fmt::format("this is not {}: the line has no columns", format_names[begun_.format]),
+                     "for plain text pass --from text, or rename the file");
   }
-  begun_.format = stated.value_or(shown.value_or(Format::conll));
   return true;
 }
 
@@ -142,6 +174,10 @@ std::vector<Record> read_corpus(const std::vector<std::string>& paths, const Inp
     if (!next) return {};
     return [&, record = std::make_shared<Record>(std::move(*next))]() -> OrderedStep {
       parse_record(*record, depth);
+      if (record->format == Format::text) {
+        throw InputError({record->location.file}, record->document.size() == 0 ? "holds no documents" : "is plain text, which marks no coreference",
+                         "give a conll, conllu or jsonl file; in a folder, choose files with --include");
+      }
       std::string().swap(record->source);
       return [&, record] {
         names.add(record->document.name, record->location);

@@ -7,6 +7,7 @@ namespace {
 
 /// Words of a mention beyond this many are not compared, which keeps deeply nested phrases linear.
 constexpr int longest_compared = 100;
+constexpr int longest_known_name = 6;
 
 class Describer {
  public:
@@ -22,6 +23,7 @@ class Describer {
     mention.voice = context_.voice(mention.root);
     describe_kind(mention);
     describe_words(mention, compared);
+    describe_label(mention);
     if (mention.is_proper) describe_initials(mention);
     mention.meaning = &meanings_.of(mention);
     describe_agreement(context_, mention);
@@ -145,6 +147,19 @@ class Describer {
     });
   }
 
+  void describe_label(Profile& mention) const {
+    TokenRange& label = mention.label;
+    label = mention.is_name ? mention.name : TokenRange{mention.range.begin, std::max(mention.head + 1, mention.name.end)};
+    if (mention.is_coordination) label = mention.range;
+    while (mention.name_type == NameType::person && label.begin > mention.range.begin && context_.classes[label.begin - 1].is_title()) --label.begin;
+    if (label.size() > 1 && context_.tag(label.last()) == Tag::POS) --label.end;
+    if (!mention.is_proper || label.size() > longest_known_name) return;
+    const bool has_article = label.size() > 1 && context_.word(label.begin) == "the"_w;
+    const std::string name = lower_case(on_one_line(document_.phrase({label.begin + (has_article ? 1 : 0), label.end})));
+    mention.named_senses = context_.lexicon.senses[hash_bytes(name)];
+    mention.homelands = context_.lexicon.places[hash_bytes(name.ends_with("ns") || name.ends_with("is") ? name.substr(0, name.size() - 1) : name)];
+  }
+
   void describe_initials(Profile& mention) const {
     const TokenRange range = mention.name.size() > 0 ? mention.name : TokenRange{mention.range.begin, mention.head + 1};
     std::string initials;
@@ -181,13 +196,23 @@ Profiles describe_mentions(const Context& context, const std::vector<TokenRange>
   Describer describer(context);
   Profiles mentions;
   mentions.reserve(ranges.size());
-  int outermost = 0;
-  for (const TokenRange range : ranges) {
-    if (!ranges[outermost].contains(range)) outermost = count(mentions);
-    mentions.push_back(describer.describe(range));
-    mentions.back().outermost = outermost;
-  }
+  for (const TokenRange range : ranges) mentions.push_back(describer.describe(range));
+  mark_outermost(mentions);
   return mentions;
+}
+
+void mark_outermost(Profiles& mentions) {
+  int outermost = 0;
+  for (int i = 0; i < count(mentions); ++i) {
+    if (!mentions[outermost].range.contains(mentions[i].range)) outermost = i;
+    mentions[i].outermost = outermost;
+  }
+}
+
+std::vector<TokenRange> ranges_of(const Profiles& mentions) {
+  std::vector<TokenRange> ranges(mentions.size());
+  std::ranges::transform(mentions, ranges.begin(), &Profile::range);
+  return ranges;
 }
 
 }  // namespace reconcile

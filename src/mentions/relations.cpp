@@ -83,6 +83,28 @@ bool is_alias(const Profile& a, const Profile& m) {
          (both_organizations && !a.name_content.empty() && a.name_content == m.name_content);
 }
 
+bool is_demonym(const Profile& a, const Profile& m) {
+  const auto share = [](std::span<const Synset> left, std::span<const Synset> right) {
+    return !left.empty() && std::ranges::find_first_of(left, right) != left.end();
+  };
+  // WordNet lists a state's abbreviations among its names.
+  const bool is_one_place = is_place(a.name_type) && is_place(m.name_type) && a.text != m.text && share(a.named_senses, m.named_senses);
+  return is_one_place || share(a.homelands, m.named_senses) || share(m.homelands, a.named_senses);
+}
+
+bool is_relative_pronoun_of(const Context& context, const Profile& a, const Profile& m) {
+  return m.range.size() == 1 && is_wh_word(context.tag(m.head)) && m.governor != nothing &&
+         context.tree.relation(m.governor) == Relation::acl_relcl && context.tree.head(m.governor) == a.root;
+}
+
+bool is_kind_of(const Lexicon& lexicon, Synset synset, const Meaning& general) {
+  constexpr int most_steps = 12;
+  for (int step = 0; step < most_steps && synset != nothing; ++step, synset = lexicon.hypernym[synset]) {
+    if (general.sense_set.contains(synset)) return true;
+  }
+  return false;
+}
+
 bool names_speaker(const Context& context, const Profile& mention, const Profile& spoken) {
   if (spoken.voice.turn == nothing) return spoken.voice.speaker == mention.root && !mention.is_coordination;
   return mention.is_proper && !mention.is_coordination && mention.animacy != Animacy::inanimate &&

@@ -3,24 +3,28 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <limits>
+
 
 #include "reconcile/core/files.h"
 #include "reconcile/core/resources.h"
 #include "reconcile/pairwise/pairwise_resolver.h"
+#include "reconcile/recall/sieve_resolver.h"
 
 namespace reconcile {
 namespace {
 
 namespace fs = std::filesystem;
 
-enum class System : std::uint8_t { pairwise };
-constexpr auto system_names = names_of<System>("pairwise");
+enum class System : std::uint8_t { pairwise, sieve };
+constexpr auto system_names = names_of<System>("pairwise", "sieve");
 
 std::unique_ptr<Resolver> make_resolver(const Options& config) {
+  if (is_annotator_config(config)) config.fail("annotator", "describes an annotator, not a resolver", "give its model to --annotator");
   switch (config.choice("resolver", system_names, System::pairwise)) {
     case System::pairwise:
       return make_pairwise_resolver(config);
+    case System::sieve:
+      return make_sieve_resolver(config);
   }
   return nullptr;
 }
@@ -80,16 +84,19 @@ std::string default_model_path(const std::string& config_path) {
 Setup::Setup(const Options& config)
     : resolver(make_resolver(config)),
       mentions(config.choice("mentions", mention_source_names, MentionSource::predicted)),
-      train(config.paths("train")),
-      dev(config.paths("dev")),
-      train_fraction(config.number("train_fraction", 1, 0.001, 1)),
-      seed(config.integer("seed", 1, 0, std::numeric_limits<int>::max())),
-      lexicon(lexicon_sources(config)) {
+      corpus(config),
+      lexicon(lexicon_sources(config)),
+      saved_config(finish_config(config)) {}
+
+// Asked of a copy, so that a resolver's config is not offered the key.
+bool is_annotator_config(const Options& config) { return Options(config.dump(), "").has("annotator"); }
+
+std::string finish_config(const Options& config) {
   static_cast<void>(config.text("description", ""));
   config.reject_unknown_keys();
   Options portable(config.dump(), "");
-  for (const std::string_view key : {"train", "dev", "lexicon"}) portable.erase(key);
-  saved_config = portable.dump();
+  for (const std::string_view key : {"train", "dev", "vectors", "lexicon"}) portable.erase(key);
+  return portable.dump();
 }
 
 }  // namespace reconcile

@@ -1,24 +1,43 @@
 #include "reconcile/pipeline/layers.h"
 
-#include <fmt/core.h>
-
+#include "reconcile/core/resources.h"
 #include "reconcile/syntax/conversion.h"
 
 namespace reconcile {
+namespace {
 
-void complete_layers(Record& record) {
-  Document& document = record.document;
-  std::vector<std::string_view> missing;
-  for (const Layer layer : {Layer::tags, Layer::dependencies, Layer::named_entities}) {
+ModelFile built_in_file() { return {find_resource("data/models/annotator.model").value_or(""), "annotator"}; }
+
+}  // namespace
+
+void complete_layers(Document& document, const AnnotationOptions& options) {
+  if (options.mode == Annotate::all) {
+    document.constituents.clear();
+    document.layers.remove(Layer::constituents);
+  }
+  LayerSet wanted;
+  if (!document.layers.has(Layer::sentences)) wanted.add(Layer::sentences);
+  for (const Layer layer : {Layer::tags, Layer::lemmas, Layer::dependencies, Layer::named_entities}) {
     const bool is_derivable = layer == Layer::dependencies && document.layers.has(Layer::constituents);
-    if (!document.layers.has(layer) && !is_derivable) missing.push_back(layer_names[layer]);
+    if (options.mode == Annotate::all || (!document.layers.has(layer) && !is_derivable)) wanted.add(layer);
   }
-  if (!missing.empty() && document.size() > 0) {
-    throw InputError(record.location,
-                     fmt::format("{} lacks the layers: {}", excerpt(document.name), join(missing, ", ")),
-                     "fill columns 5, 6 and 11 of CoNLL-2012, or XPOS, HEAD, DEPREL and NER= of CoNLL-U");
-  }
+  if (!wanted.empty()) (options.annotator ? *options.annotator : built_in_annotator()).annotate(document, wanted);
   derive_layers(document);
+}
+
+std::shared_ptr<const WordVectors> built_in_vectors() {
+  static const auto vectors = std::make_shared<const WordVectors>(built_in_file().get<WordVectors>("vectors"));
+  return vectors;
+}
+
+const Annotator& built_in_annotator() {
+  static const Annotator annotator = Annotator::load(built_in_file(), built_in_vectors());
+  return annotator;
+}
+
+std::shared_ptr<const Annotator> open_annotator(const std::string& path) {
+  const ModelFile file = ModelFile::open(path);
+  return std::make_shared<const Annotator>(Annotator::load(file, std::make_shared<const WordVectors>(file.get<WordVectors>("vectors"))));
 }
 
 }  // namespace reconcile

@@ -10,13 +10,14 @@ namespace reconcile {
 namespace {
 
 constexpr std::string_view default_model = "reconcile";
-constexpr std::array<std::string_view, 2> built_in_models{"default", "reconcile"};
+constexpr std::array<std::string_view, 3> built_in_models{"default", "reconcile", "sieve"};
 
-constexpr std::array<std::string_view, 2> keys_free_after_training{"clusterer", "pairs"};
+constexpr std::array<std::string_view, 5> keys_free_after_training{"clusterer", "pairs", "passes", "window", "ontonotes_conventions"};
 
 ModelFile find_model(const std::string& name_or_path) {
   if (std::ranges::count(built_in_models, name_or_path) > 0) {
     const std::string name(name_or_path == "default" ? default_model : name_or_path);
+    
     return {find_resource(fmt::format("data/models/{}.model", name)).value_or(""), name};
   }
   if (!std::filesystem::exists(name_or_path)) {
@@ -32,6 +33,13 @@ Model::Model(std::string name, Setup setup, Lexicon lexicon)
     : name_(std::move(name)), setup_(std::move(setup)), lexicon_(std::move(lexicon)) {}
 
 Model Model::open(const std::string& name_or_path, const std::vector<std::string>& overrides) {
+  if (name_or_path == "sieve") {
+    Options config(std::string(find_resource("configs/sieve.json").value()), name_or_path);
+    apply_overrides(config, overrides);
+    Setup setup(config);
+    if (!setup.resolver->is_rule_based()) config.fail("recall_model", "needs training", "run 'reconcile train --config sieve-combined.json'");
+    return {name_or_path, std::move(setup), built_in_lexicon()};
+  }
   const ModelFile file = find_model(name_or_path);
   Options config(file.get<std::string>("config"), file.name());
   for (const std::string& assignment : overrides) {

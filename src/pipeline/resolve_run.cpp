@@ -4,16 +4,21 @@
 
 #include "reconcile/core/log.h"
 #include "reconcile/core/parallel.h"
-#include "reconcile/pipeline/layers.h"
+#include "reconcile/syntax/projection.h"
 
 namespace reconcile {
 namespace {
 
 std::string resolve_record(const Model& model, const ResolveRun& run, Record& record, Format format) {
   parse_record(record, Depth::all_layers);
-  complete_layers(record);
-  if (run.options.mentions != MentionSource::predicted) record.document.given_mentions = mention_ranges(record.key);
-  return write_record(record, model.resolve(record.document, run.options), format);
+  complete_layers(record.document, run.annotation);
+  ResolveOptions options = run.options;
+  if (record.candidates && !run.mentions_were_chosen) options.mentions = MentionSource::candidates;
+  Document& document = record.document;
+  if (options.mentions != MentionSource::predicted) document.given_mentions = record.candidates.value_or(mention_ranges(record.key));
+  const Entities entities = model.resolve(document, options);
+  if (format == Format::conll && document.constituents.empty()) document.constituents = constituents_from_dependencies(document);
+  return write_record(record, entities, format);
 }
 
 }  // namespace
@@ -40,9 +45,11 @@ void resolve_files(const Model& model, const ResolveRun& run) {
     std::optional<Record> next = reader.next();
     if (!next) return {};
     if (!format) format = next->format;
+    if (format == Format::text) format = Format::pretty;
     return [&, to = *format, record = std::make_shared<Record>(std::move(*next))]() -> OrderedStep {
       return [&, record, text = resolve_record(model, run, *record, to)] {
-        names.add(record->document.name, record->location);
+        // Corpus documents pair by name later. JSON ids are the user's own, and may be millions.
+        if (is_any(record->format, Format::conll, Format::conllu)) names.add(record->document.name, record->location);
         output.write(text);
         ++documents;
         words += record->document.size();
@@ -51,7 +58,7 @@ void resolve_files(const Model& model, const ResolveRun& run) {
     };
   });
   const Location inputs{run.inputs[0] == standard_stream ? "stdin" : join(run.inputs, ", ")};
-  if (documents == 0) throw InputError(inputs, "holds no documents", "give an input that is not empty");
+  if (documents == 0 && reader.format() != Format::jsonl) throw InputError(inputs, "holds no documents", "give an input that is not empty");
   if (run.options.mentions != MentionSource::predicted && given == 0) {
     throw InputError(inputs, "marks no mentions to take", "mark their spans as coreference, or leave out --mentions");
   }

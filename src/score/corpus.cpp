@@ -10,16 +10,6 @@
 namespace reconcile {
 namespace {
 
-/// `(bc/cnn/00/x); part 001` becomes `x#1`: what survives a change of format.
-std::string short_name(std::string_view name) {
-  int part = 0;
-  if (const std::size_t close = name.rfind(')'); name.starts_with('(') && close != std::string_view::npos) {
-    part = parse_number<int>(name.substr(name.find_last_not_of("0123456789") + 1)).value_or(0);
-    name = name.substr(1, close - 1);
-  }
-  return fmt::format("{}#{}", name.substr(name.rfind('/') + 1), part);
-}
-
 /// For each key document, its response or null.
 std::vector<const Record*> match_names(const std::vector<Record>& key, const std::vector<Record>& response) {
   std::unordered_map<std::string, const Record*> by_name;
@@ -36,7 +26,7 @@ std::vector<const Record*> match_names(const std::vector<Record>& key, const std
     const std::vector<const Record*>& alike = by_short_name[brief];
     const Record* match = by_name[record.document.name];
     const bool is_unambiguous = alike.size() == 1 && key_uses[brief] == 1;
-    matches.push_back(match == nullptr && is_unambiguous && alike[0]->format != record.format ? alike[0] : match);
+    matches.push_back(match == nullptr && is_unambiguous && (alike[0]->format != record.format || record.format == Format::jsonl) ? alike[0] : match);
   }
   return matches;
 }

@@ -46,10 +46,6 @@ class Resolve(ProgramTest):
         self.refuses("--threshold takes", "resolve", "--threshold", "nan", DEMO, status=2)
         self.refuses("not a command", "resolv", status=2)
 
-    def test_a_missing_layer_is_named(self):
-        words = self.write("words.conll", "#begin document (d)\nd 0 0 Hello -\n#end document\n")
-        self.refuses("part-of-speech tags", "resolve", words)
-
     def test_a_closed_pipe_is_quiet(self):
         reader, writer = os.pipe()
         os.close(reader)

@@ -70,7 +70,7 @@ const std::vector<Case> cases{
      "SoonStr=C WordOverlap=C Modifier=C Definite1=Y Definite2=Y Indefinite=C Subclass=C Indefinite1=C"},
     {things, "The red car", "a tree", "Indefinite=I Indefinite1=I WNSynonyms=I"},
     {things, "the red car", "this automobile", "Demonstrative2=Y WNSynonyms=C WordNetDist=0"},
-    {things, "the red car", "the vehicle", "Subclass=I WordNetSense=0.05"},
+    {things, "the red car", "the vehicle", "Subclass=C WordNetSense=0.05"},
     {things, "the red car", "the red doors", "Number=I WordOverlap=C WordsSubstr=I"},
     {things, "the red doors", "the teacher", "WordNetClass=I Animacy=I"},
     {things, "the teacher", "a blorp", "WordNetClass=D Gender=D Animacy=D Agreement=D WordNetDist=1"},

@@ -14,6 +14,7 @@ struct Mention {
   TokenRange range;
   int head = nothing;
   MentionType type = MentionType::nominal;
+  TokenRange label;  ///< The part that names it briefly, where a resolver has said.
   std::optional<float> probability;  ///< That it belongs with its entity's earlier mentions.
   std::vector<TokenRange> gaps;      ///< What a mention in several pieces leaves out.
   int empty_node = 0;                ///< For an unspoken mention, whose range is empty: its number at that place.
@@ -32,6 +33,9 @@ void sort_entities(Entities& entities);
 
 /// The mentions with equal labels, as sorted entities. A label is a mention's index, or `nothing` to leave one out.
 Entities group_mentions(const std::vector<Mention>& mentions, const std::vector<int>& labels, Singletons singletons);
+
+/// The entity's fullest proper name or, failing that, its first noun phrase without later modifiers.
+std::string entity_name(const Document& document, const Entity& entity);
 
 /// The distinct spans of the entities' mentions, in text order.
 std::vector<TokenRange> mention_ranges(const Entities& entities);

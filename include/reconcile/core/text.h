@@ -1,6 +1,7 @@
 #pragma once
 
 #include <charconv>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -65,6 +66,12 @@ CodePoint code_point_at(std::string_view text, std::size_t offset);
 std::string lower_case(std::string_view text);
 inline bool is_capitalised(std::string_view word) { return code_point_at(word, 0).kind == CharKind::upper; }
 bool has_letter_or_digit(std::string_view text);
+
+/// The byte offset of each code point, and last the text's size.
+std::vector<std::uint32_t> code_point_offsets(std::string_view text);
+
+/// With each run of white space made one space; "_" if there is nothing else.
+std::string on_one_line(std::string_view text);
 
 /// Quotes a piece of the input for a message, cut short if it is long.
 std::string excerpt(std::string_view text);

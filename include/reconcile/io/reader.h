@@ -25,16 +25,21 @@ class RecordReader {
  public:
   RecordReader(const std::vector<std::string>& paths, InputOptions options);
   std::optional<Record> next();
+  /// Of the file read last.
+  [[nodiscard]] Format format() const { return begun_.format; }
 
  private:
   bool open_next_file();
   Record take_document();
+  Record take_text();
+  std::optional<Record> take_json_line();
 
   InputOptions options_;
   std::vector<std::string> files_;
   std::size_t next_file_ = 0;
   std::size_t documents_ = 0;
   std::optional<LineReader> lines_;
+  bool owes_text_ = false;  ///< A text file is one document even when it is empty.
   Record begun_;  ///< Holds the lines read while settling a file's format.
 };
 

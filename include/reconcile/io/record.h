@@ -10,8 +10,8 @@
 
 namespace reconcile {
 
-enum class Format : std::uint8_t { conll, conllu };
-constexpr auto format_names = names_of<Format>("conll", "conllu");
+enum class Format : std::uint8_t { conll, conllu, jsonl, text, pretty };
+constexpr auto format_names = names_of<Format>("conll", "conllu", "jsonl", "text", "pretty");
 
 /// One document of an input: its lines as read and, once parsed, what they hold.
 struct Record {
@@ -21,9 +21,15 @@ struct Record {
   std::string source;         ///< Kept so that a writer can pass through what we do not read.
   std::string entity_fields;  ///< CoNLL-U's `global.Entity`, which holds for the rest of a file.
 
+  bool is_one_of_many = true;
+
   Document document;
   Entities key;
+  std::optional<std::vector<TokenRange>> candidates;  ///< A JSON record's own "mentions".
 };
+
+/// `(bc/cnn/00/x); part 001` becomes `x#1`: what survives of a document's name in a change of format.
+std::string short_name(std::string_view name);
 
 /// Scoring needs only words and coreference, and should not fail on a broken tree.
 enum class Depth : std::uint8_t { coreference, all_layers };

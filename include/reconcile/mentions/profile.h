@@ -40,6 +40,7 @@ struct Profile {
   Pronoun pronoun;
   NameType name_type = NameType::none;  ///< Of the named entity that it shares its head with.
   TokenRange name;                      ///< That entity.
+  TokenRange label;  ///< The name, or the phrase up to its head.
   Opener opener = Opener::other;
   Relation role = Relation::dep;  ///< A conjunct has its first conjunct's.
   int governor = nothing;
@@ -54,6 +55,9 @@ struct Profile {
   Number number = Number::unknown;
   Animacy animacy = Animacy::unknown;
   const Meaning* meaning = nullptr;  ///< Never null once described.
+
+  std::span<const Synset> named_senses;  ///< What WordNet knows by this whole name.
+  std::span<const Synset> homelands;     ///< The places that "the French" are the people of.
 
   WordId head_word = 0;
   WordId text = 0;          ///< All its words, less a final possessive marker.
@@ -76,12 +80,17 @@ struct Profile {
   [[nodiscard]] MentionType type() const {
     return is_pronoun() ? MentionType::pronoun : is_proper ? MentionType::name : MentionType::nominal;
   }
-  [[nodiscard]] Mention mention() const { return {range, root, type()}; }
+  [[nodiscard]] Mention mention() const { return {range, root, type(), label}; }
 };
 
 using Profiles = std::vector<Profile>;
 
 /// `ranges` must be in text order. The result points into `context`.
 Profiles describe_mentions(const Context& context, const std::vector<TokenRange>& ranges);
+
+/// Sets `outermost`, which must be done again after removing mentions.
+void mark_outermost(Profiles& mentions);
+
+std::vector<TokenRange> ranges_of(const Profiles& mentions);
 
 }  // namespace reconcile

@@ -25,6 +25,18 @@ bool is_acronym(const Profile& a, const Profile& m);
 /// Whether they are variants of one name, date or sum.
 bool is_alias(const Profile& a, const Profile& m);
 
+/// Whether they are a place and its people, or a US state and its abbreviation.
+bool is_demonym(const Profile& a, const Profile& m);
+bool is_relative_pronoun_of(const Context& context, const Profile& a, const Profile& m);
+
+/// Yang and Cardie's target: a pair with no pronoun, no exact match and no head match.
+inline bool is_target_pair(const Profile& a, const Profile& m) {
+  return !a.is_pronoun() && !m.is_pronoun() && a.head_word != m.head_word && a.text != m.text;
+}
+
+/// Whether a sense of `general` is the synset or lies above it.
+bool is_kind_of(const Lexicon& lexicon, Synset synset, const Meaning& general);
+
 /// Whether `mention` names whoever speaks the words of `spoken`.
 bool names_speaker(const Context& context, const Profile& mention, const Profile& spoken);
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "reconcile/core/options.h"
+#include "reconcile/pipeline/corpus.h"
 #include "reconcile/resolver/resolver.h"
 
 namespace reconcile {
@@ -18,19 +19,20 @@ std::vector<std::string> shipped_configs();
 /// Where `train` writes a config's model by default.
 std::string default_model_path(const std::string& config_path);
 
-/// A whole config, checked.
+bool is_annotator_config(const Options& config);
+
+/// Refuses unknown keys, and returns the config as a model keeps it: with its defaults, and without paths.
+std::string finish_config(const Options& config);
+
+/// A resolver's config, checked.
 struct Setup {
   explicit Setup(const Options& config);
 
   std::unique_ptr<Resolver> resolver;
   MentionSource mentions;
-  std::vector<std::string> train;
-  std::vector<std::string> dev;
-  double train_fraction;
-  int seed;
+  CorpusSettings corpus;
   std::optional<LexiconSources> lexicon;  ///< By default a model takes the built-in lexicon.
 
-  /// The config as a model keeps it: with its defaults, and without paths.
   std::string saved_config;
 };
 

@@ -1,10 +1,26 @@
 #pragma once
 
-#include "reconcile/io/record.h"
+#include <memory>
+#include <string>
+
+#include "reconcile/annotate/annotator.h"
 
 namespace reconcile {
 
-/// Gives a parsed record's document every layer that resolvers need, or throws naming those that it lacks.
-void complete_layers(Record& record);
+/// `all` predicts everything but words, sentences and speakers.
+enum class Annotate : std::uint8_t { missing, all };
+constexpr auto annotate_names = names_of<Annotate>("missing", "all");
+
+struct AnnotationOptions {
+  Annotate mode = Annotate::missing;
+  std::shared_ptr<const Annotator> annotator;  ///< By default the built-in one, loaded only if it is needed.
+};
+
+/// Gives a parsed document every layer that resolvers need.
+void complete_layers(Document& document, const AnnotationOptions& options = {});
+
+const Annotator& built_in_annotator();
+std::shared_ptr<const WordVectors> built_in_vectors();
+std::shared_ptr<const Annotator> open_annotator(const std::string& path);
 
 }  // namespace reconcile

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "reconcile/io/reader.h"
+#include "reconcile/pipeline/layers.h"
 #include "reconcile/pipeline/model.h"
 
 namespace reconcile {
@@ -14,7 +15,9 @@ struct ResolveRun {
   InputOptions input;
   std::string output;
   std::optional<Format> to;
+  AnnotationOptions annotation;
   ResolveOptions options;
+  bool mentions_were_chosen = false;  ///< If not, a record's own "mentions" are taken as candidates.
 };
 
 /// Streams documents through a model on all threads, in order.

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "reconcile/core/entities.h"
 #include "reconcile/core/model_file.h"
 #include "reconcile/io/record.h"
+#include "reconcile/learn/word_vectors.h"
 #include "reconcile/mentions/context.h"
 
 namespace reconcile {
@@ -25,6 +28,8 @@ struct TrainingData {
   std::vector<Record> dev;
   MentionSource mentions = MentionSource::predicted;
   std::uint64_t seed = 0;
+  /// The first so many vectors of the user's file, or else the built-in table. Read only if asked for.
+  std::function<std::shared_ptr<const WordVectors>(int most_words)> vectors;
 };
 
 /// A system that is built from its config, and then either trained or loaded. `resolve` may run on many threads.
@@ -34,6 +39,7 @@ class Resolver {
 
   /// A rule-based system has nothing to train, save or load, and no threshold.
   [[nodiscard]] virtual bool is_rule_based() const = 0;
+  [[nodiscard]] virtual bool has_probabilities() const { return !is_rule_based(); }
   virtual void train(const TrainingData& data, const Lexicon& lexicon) = 0;
   virtual void save(ModelFile& file) const = 0;
   virtual void load(const ModelFile& file) = 0;

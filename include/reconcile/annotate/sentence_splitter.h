@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "reconcile/core/document.h"
+
+namespace reconcile {
+
+/// Decides, by logistic regression on the words either side, which punctuation marks end sentences.
+class SentenceSplitter {
+ public:
+  void train(const std::vector<const Document*>& documents, std::uint64_t seed);
+  /// No sentence runs out of a paragraph.
+  [[nodiscard]] std::vector<TokenRange> split(const Document& document) const;
+
+  [[nodiscard]] bool is_valid() const { return weights_.size() == buckets; }
+  void fields(auto& archive) { archive(weights_); }
+
+ private:
+  static constexpr std::size_t buckets = 1 << 16;
+  std::vector<float> weights_;
+};
+
+}  // namespace reconcile

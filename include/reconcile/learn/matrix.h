@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "reconcile/core/random.h"
+
+// Compiles a hot loop for each generation of x86-64 and picks one at run time, which Eigen cannot do.
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define RECONCILE_VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define RECONCILE_VECTORISED
+#endif
+
+namespace reconcile {
+
+/// Row-major. `matrix[i]` points at a row.
+struct Matrix {
+  int rows = 0;
+  int columns = 0;
+  std::vector<float> values;
+
+  Matrix() = default;
+  Matrix(int row_count, int column_count) { reset(row_count, column_count); }
+
+  /// Resizes, and fills with zeros.
+  void reset(int row_count, int column_count);
+  /// Resizes, and makes every row a copy of `row`'s one row.
+  void repeat(const Matrix& row, int row_count);
+  /// Fills with uniform noise of this standard deviation.
+  void randomise(Random& random, float deviation);
+  [[nodiscard]] Matrix transposed() const;
+
+  float* operator[](int row) { return values.data() + static_cast<std::size_t>(row) * columns; }
+  const float* operator[](int row) const { return values.data() + static_cast<std::size_t>(row) * columns; }
+
+  [[nodiscard]] bool has_shape(int row_count, int column_count) const {
+    return rows == row_count && columns == column_count && values.size() == static_cast<std::size_t>(rows) * columns;
+  }
+  void fields(auto& archive) { archive(rows, columns, values); }
+};
+
+/// The columns of a product must be a multiple of this.
+constexpr int matrix_alignment = 16;
+
+/// sum += left * right
+void multiply_add(Matrix& sum, const Matrix& left, const Matrix& right);
+/// sum += transpose(left) * right
+void multiply_add_transposed(Matrix& sum, const Matrix& left, const Matrix& right);
+/// Adds all of `matrix`'s rows to `sum`'s one row.
+void add_rows(Matrix& sum, const Matrix& matrix);
+
+void add_scaled(float* sum, const float* addend, float scale, int size);
+float dot(const float* left, const float* right, int size);
+
+/// Turns scores into probabilities in place.
+void softmax(float* scores, int size);
+
+/// Rows in one byte a value, each with its own scale: a quarter of the size, for tables that are only looked up.
+struct ByteMatrix {
+  int columns = 0;
+  std::vector<float> scales;
+  std::vector<std::int8_t> values;
+
+  ByteMatrix() = default;
+  explicit ByteMatrix(const Matrix& matrix);
+  [[nodiscard]] Matrix expanded() const;
+
+  [[nodiscard]] int rows() const { return static_cast<int>(scales.size()); }
+  void add_row_to(float* sum, int row, float weight = 1) const;
+
+  [[nodiscard]] bool is_valid() const { return columns >= 0 && values.size() == scales.size() * columns; }
+  void fields(auto& archive) { archive(columns, scales, values); }
+};
+
+}  // namespace reconcile

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reconcile/learn/feature_index.h"
+#include "reconcile/learn/matrix.h"
+
+namespace reconcile {
+
+/// Word vectors as a file holds them.
+struct VectorFile {
+  std::vector<std::string> words;
+  Matrix vectors;
+};
+
+/// Reads word2vec's binary or text format, or GloVe's text, keeping the first `most_words`.
+VectorFile read_vector_file(const std::string& path, int most_words);
+
+/// Projects unit-length vectors on their principal components.
+void reduce_dimensions(Matrix& vectors, int dimensions);
+
+/// A compact table of word vectors, each of unit length.
+class WordVectors {
+ public:
+  WordVectors() = default;
+  explicit WordVectors(VectorFile file);
+
+  [[nodiscard]] int dimensions() const { return table_.columns; }
+  /// The row of the word as written, else in lower case, else capitalised; or -1.
+  [[nodiscard]] int find(std::string_view word) const;
+  /// Does nothing for row -1.
+  void add_to(float* sum, int row, float weight = 1) const {
+    if (row >= 0) table_.add_row_to(sum, row, weight);
+  }
+
+  [[nodiscard]] bool is_valid() const { return table_.is_valid() && table_.rows() == index_.size(); }
+  void fields(auto& archive) { archive(index_, table_); }
+
+ private:
+  FeatureIndex index_;
+  ByteMatrix table_;
+};
+
+}  // namespace reconcile

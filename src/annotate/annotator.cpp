@@ -1,0 +1,149 @@
+#include "reconcile/annotate/annotator.h"
+
+#include "name_labels.h"
+#include "parser.h"
+#include "reconcile/core/parallel.h"
+#include "word_features.h"
+
+namespace reconcile {
+namespace {
+
+/// Longer sentences are parsed in pieces.
+constexpr int longest_piece = 200;
+/// Enough words for quick products, and few enough to stay in the cache.
+constexpr int batch_words = 96;
+
+/// Pieces of sentences, without the Markdown marks that the treebanks never show.
+struct Batch {
+  std::vector<int> tokens;
+  std::vector<TokenRange> pieces;  ///< Over `tokens`.
+  std::vector<NamedEntity> names;
+};
+
+bool is_markup(std::string_view form) { return form.find_first_not_of("*_#>") == std::string_view::npos || form.starts_with("```"); }
+
+std::vector<Batch> make_batches(const Document& document) {
+  std::vector<Batch> batches(1);
+  for (const TokenRange sentence : document.sentences) {
+    int size = longest_piece;
+    for (int token = sentence.begin; token < sentence.end; ++token) {
+      const bool numbers = document.form(token) == "#" && token + 1 < sentence.end && !document.space_after(token);
+      if (is_markup(document.form(token)) && !numbers) continue;
+      if (size == longest_piece) {
+        if (count(batches.back().tokens) >= batch_words) batches.emplace_back();
+        batches.back().pieces.push_back({count(batches.back().tokens), 0});
+        size = 0;
+      }
+      batches.back().tokens.push_back(token);
+      batches.back().pieces.back().end = count(batches.back().tokens);
+      ++size;
+    }
+  }
+  return batches;
+}
+
+struct Workspace {
+  Matrix vectors;
+  Matrix states;
+  Matrix scores;
+  RecurrentBlock::Trace trace;
+};
+
+const Matrix& score_words(const Annotator& annotator, const Document& document, const Batch& batch) {
+  thread_local Workspace space;
+  const SyntaxNetwork& network = annotator.network;
+  const int words = count(batch.tokens);
+  space.vectors.reset(words, annotator.vectors->dimensions());
+  space.states.reset(words, network.width());
+  for (int row = 0; row < words; ++row) {
+    const std::string_view form = document.form(batch.tokens[row]);
+    annotator.vectors->add_to(space.vectors[row], annotator.vectors->find(form), word_vector_gain);
+    for (const WordId feature : word_features(form)) {
+      if (const int found = annotator.features[feature]; found >= 0) annotator.embeddings.add_row_to(space.states[row], found);
+    }
+  }
+  multiply_add(space.states, space.vectors, network.from_vectors);
+  for (const RecurrentBlock& block : network.blocks) block.forward(space.states, batch.pieces, space.trace, nullptr);
+  normalise(space.states, space.trace.normal, space.trace.scales);
+  space.scores.repeat(network.head_bias, words);
+  multiply_add(space.scores, space.trace.normal, network.heads);
+  return space.scores;
+}
+
+void decode(const Annotator& annotator, Document& document, LayerSet wanted, Batch& batch) {
+  const Matrix& scores = score_words(annotator, document, batch);
+  for (int row = 0; row < scores.rows && wanted.has(Layer::tags); ++row) {
+    document.tags[batch.tokens[row]] = static_cast<Tag>(std::max_element(scores[row] + 1, scores[row] + count(tag_names.names)) - scores[row]);
+  }
+  for (const TokenRange piece : batch.pieces) {
+    for (const auto& [rows, type] : name_labels::decode(scores, SyntaxNetwork::first_name_column, piece)) {
+      batch.names.push_back({{batch.tokens[rows.begin], batch.tokens[rows.last()] + 1}, type});
+    }
+    if (!wanted.has(Layer::dependencies)) continue;
+    int row = piece.begin;
+    for (const auto [head, relation] : parser::parse(annotator.network, scores, piece)) {
+      document.dependencies[batch.tokens[row++]] = {head == nothing ? nothing : batch.tokens[piece.begin + head], relation};
+    }
+  }
+}
+
+/// Gives each sentence one root: later pieces hang from the first, and markup from the word before it.
+void join_pieces(Document& document) {
+  std::vector<Dependency>& arcs = document.dependencies;
+  for (const TokenRange sentence : document.sentences) {
+    int root = sentence.begin;
+    while (root < sentence.last() && arcs[root].relation != Relation::root) ++root;
+    arcs[root] = {};
+    int last_word = root;
+    for (int token = sentence.begin; token < sentence.end; ++token) {
+      const bool was_skipped = arcs[token].head == nothing && arcs[token].relation == Relation::punct;
+      if (token != root && arcs[token].head == nothing) arcs[token] = was_skipped ? Dependency{last_word, Relation::punct} : Dependency{root, Relation::parataxis};
+      if (!was_skipped) last_word = token;
+    }
+  }
+}
+
+}  // namespace
+
+Annotator Annotator::load(const ModelFile& file, std::shared_ptr<const WordVectors> word_vectors) {
+  auto annotator = file.get<Annotator>("annotator");
+  annotator.vectors = std::move(word_vectors);
+  file.require(annotator.vectors->dimensions() == annotator.network.from_vectors.rows);
+  return annotator;
+}
+
+void Annotator::save(ModelFile& file) const {
+  file.put("annotator", *this);
+  file.put("vectors", *vectors);
+}
+
+bool Annotator::is_valid() const {
+  return splitter.is_valid() && lemmatiser.is_valid() && network.is_valid() && embeddings.is_valid() &&
+         embeddings.rows() == features.size() && embeddings.columns == network.width();
+}
+
+void Annotator::annotate(Document& document, LayerSet wanted) const {
+  if (wanted.has(Layer::sentences)) document.sentences = splitter.split(document);
+  if (wanted.has(Layer::tags)) document.tags.assign(document.size(), Tag::NFP);
+  if (wanted.has(Layer::dependencies)) document.dependencies.assign(document.size(), {nothing, Relation::punct});
+  if (wanted.has(Layer::named_entities)) document.named_entities.clear();
+  if (wanted.has(Layer::tags) || wanted.has(Layer::dependencies) || wanted.has(Layer::named_entities)) {
+    std::vector<Batch> batches = make_batches(document);
+    parallel_for(count(batches), [&](int i) { decode(*this, document, wanted, batches[i]); });
+    for (int i = 0; i < count(batches) && wanted.has(Layer::named_entities); ++i) {
+      document.named_entities.insert(document.named_entities.end(), batches[i].names.begin(), batches[i].names.end());
+    }
+  }
+  if (wanted.has(Layer::dependencies)) join_pieces(document);
+  if (wanted.has(Layer::lemmas)) {
+    document.lemmas.resize(document.size());
+    for (int token = 0; token < document.size(); ++token) document.lemmas[token] = lemmatiser.lemma(document.form(token), document.tags[token]);
+  }
+  for (const Layer layer : {Layer::sentences, Layer::tags, Layer::lemmas, Layer::dependencies, Layer::named_entities}) {
+    if (!wanted.has(layer)) continue;
+    document.layers.add(layer);
+    document.predicted.add(layer);
+  }
+}
+
+}  // namespace reconcile

@@ -1,0 +1,46 @@
+#include "commands.h"
+#include "reconcile/core/log.h"
+#include "reconcile/pipeline/resolve_run.h"
+#include "reconcile/score/corpus.h"
+#include "reconcile/score/significance.h"
+
+namespace reconcile::cli {
+namespace {
+
+/// With fewer, even a clean sweep has p above 0.05.
+constexpr int fewest_telling_documents = 6;
+
+void compare(const Arguments& arguments) {
+  const std::vector<std::string>& paths = arguments.positional();
+  if (paths.size() != 3) throw UsageError("compare takes KEY A B");
+  const InputOptions input = arguments.input_options();
+  const Singletons singletons = arguments.choice("singletons", singleton_names).value_or(Singletons::keep);
+  const int trials = arguments.integer("trials", 1).value_or(10000);
+  const int seed = arguments.integer("seed", 0).value_or(1);
+  refuse_overwriting(find_files(paths, input), arguments.output());
+  const std::vector<Record> key = read_corpus({paths[0]}, input, Depth::coreference);
+  const auto tallies = [&](const std::string& path) {
+    return score_each(pair_documents(key, read_corpus({path}, input, Depth::coreference), singletons, Mismatch::refuse));
+  };
+  const std::vector<Tally> of_a = tallies(paths[1]);
+  const Comparison comparison = compare_systems(of_a, tallies(paths[2]), trials, seed);
+  if (count(key) < fewest_telling_documents) log::warn("the tests resample documents, and {} are too few to show a difference", key.size());
+  write_file(arguments.output(), arguments.has("json") ? comparison.json() : fmt::format("A: {}\nB: {}\n\n{}", paths[1], paths[2], comparison.table()));
+}
+
+}  // namespace
+
+Command compare_command() {
+  using enum Flag::Takes;
+  return {"compare",
+          "test whether one response really beats another",
+          "reconcile compare [OPTIONS] KEY A B",
+          {flag::json,
+           {"trials", one, "N", "samples for each test (default: 10000)"},
+           {"seed", one, "N", "runs with one seed repeat exactly"},
+           flag::scored_singletons, flag::output, flag::from, flag::include},
+          "  reconcile compare dev.conll new.response old.response\n",
+          compare};
+}
+
+}  // namespace reconcile::cli

@@ -1,0 +1,150 @@
+#include "reconcile/learn/matrix.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace reconcile {
+namespace {
+
+using Lanes = float __attribute__((vector_size(32), aligned(4), may_alias));
+
+struct Product {
+  float* sum;
+  const float* left;
+  const float* right;
+  int columns;
+  int depth;
+  std::ptrdiff_t left_row_step;
+  std::ptrdiff_t left_depth_step;
+};
+
+/// A tile of the product, 16 columns wide, held in registers.
+template <int height>
+[[gnu::always_inline]] inline void multiply_tile(const Product& p, int row, int column) {
+  float* sum = p.sum + static_cast<std::ptrdiff_t>(row) * p.columns + column;
+  Lanes low[height];
+  Lanes high[height];
+#pragma GCC unroll 6
+  for (int i = 0; i < height; ++i) {
+    low[i] = *reinterpret_cast<const Lanes*>(sum + i * p.columns);
+    high[i] = *reinterpret_cast<const Lanes*>(sum + i * p.columns + 8);
+  }
+  const float* left = p.left + row * p.left_row_step;
+  for (std::ptrdiff_t k = 0; k < p.depth; ++k) {
+    const float* right = p.right + k * p.columns + column;
+    const Lanes right_low = *reinterpret_cast<const Lanes*>(right);
+    const Lanes right_high = *reinterpret_cast<const Lanes*>(right + 8);
+#pragma GCC unroll 6
+    for (int i = 0; i < height; ++i) {
+      const float factor = left[i * p.left_row_step + k * p.left_depth_step];
+      low[i] += factor * right_low;
+      high[i] += factor * right_high;
+    }
+  }
+#pragma GCC unroll 6
+  for (int i = 0; i < height; ++i) {
+    *reinterpret_cast<Lanes*>(sum + i * p.columns) = low[i];
+    *reinterpret_cast<Lanes*>(sum + i * p.columns + 8) = high[i];
+  }
+}
+
+RECONCILE_VECTORISED void multiply(const Product p, int rows) {
+  int row = 0;
+  for (; row + 6 <= rows; row += 6) {
+    for (int column = 0; column < p.columns; column += matrix_alignment) multiply_tile<6>(p, row, column);
+  }
+  for (; row < rows; ++row) {
+    for (int column = 0; column < p.columns; column += matrix_alignment) multiply_tile<1>(p, row, column);
+  }
+}
+
+RECONCILE_VECTORISED void add_bytes(float* __restrict sum, const std::int8_t* __restrict bytes, float scale, int size) {
+  for (int i = 0; i < size; ++i) sum[i] += scale * static_cast<float>(bytes[i]);
+}
+
+}  // namespace
+
+void Matrix::reset(int row_count, int column_count) {
+  rows = row_count;
+  columns = column_count;
+  values.assign(static_cast<std::size_t>(rows) * columns, 0);
+}
+
+void Matrix::repeat(const Matrix& row, int row_count) {
+  rows = row_count;
+  columns = row.columns;
+  values.resize(static_cast<std::size_t>(rows) * columns);
+  for (int i = 0; i < rows; ++i) std::memcpy((*this)[i], row[0], columns * sizeof(float));
+}
+
+void Matrix::randomise(Random& random, float deviation) {
+  for (float& value : values) value = (2 * random.uniform() - 1) * std::sqrt(3.0F) * deviation;
+}
+
+Matrix Matrix::transposed() const {
+  Matrix result(columns, rows);
+  for (int block = 0; block < rows; block += matrix_alignment) {
+    for (int column = 0; column < columns; ++column) {
+      for (int row = block; row < std::min(rows, block + matrix_alignment); ++row) result[column][row] = (*this)[row][column];
+    }
+  }
+  return result;
+}
+
+void multiply_add(Matrix& sum, const Matrix& left, const Matrix& right) {
+  multiply({sum[0], left[0], right[0], right.columns, left.columns, left.columns, 1}, left.rows);
+}
+
+void multiply_add_transposed(Matrix& sum, const Matrix& left, const Matrix& right) {
+  // In slices that stay in the cache.
+  constexpr int slice = 64;
+  for (int row = 0; row < left.rows; row += slice) {
+    multiply({sum[0], left[row], right[row], right.columns, std::min(slice, left.rows - row), 1, left.columns}, left.columns);
+  }
+}
+
+void add_rows(Matrix& sum, const Matrix& matrix) {
+  for (int row = 0; row < matrix.rows; ++row) add_scaled(sum[0], matrix[row], 1, matrix.columns);
+}
+
+RECONCILE_VECTORISED void add_scaled(float* __restrict sum, const float* __restrict addend, float scale, int size) {
+  for (int i = 0; i < size; ++i) sum[i] += scale * addend[i];
+}
+
+RECONCILE_VECTORISED float dot(const float* left, const float* right, int size) {
+  float sum = 0;
+  for (int i = 0; i < size; ++i) sum += left[i] * right[i];
+  return sum;
+}
+
+void softmax(float* scores, int size) {
+  // Smaller terms are rounded to zero, since denormal numbers are slow.
+  constexpr float negligible = -25;
+  const float highest = *std::max_element(scores, scores + size);
+  float total = 0;
+  for (int i = 0; i < size; ++i) total += scores[i] = scores[i] - highest < negligible ? 0 : std::exp(scores[i] - highest);
+  for (int i = 0; i < size; ++i) scores[i] /= total;
+}
+
+ByteMatrix::ByteMatrix(const Matrix& matrix) : columns(matrix.columns) {
+  values.reserve(matrix.values.size());
+  for (int row = 0; row < matrix.rows; ++row) {
+    float largest = 1e-12F;
+    for (int i = 0; i < columns; ++i) largest = std::max(largest, std::abs(matrix[row][i]));
+    scales.push_back(largest / 127);
+    for (int i = 0; i < columns; ++i) values.push_back(static_cast<std::int8_t>(std::lrint(matrix[row][i] / scales.back())));
+  }
+}
+
+Matrix ByteMatrix::expanded() const {
+  Matrix matrix(rows(), columns);
+  for (int row = 0; row < rows(); ++row) add_row_to(matrix[row], row);
+  return matrix;
+}
+
+void ByteMatrix::add_row_to(float* sum, int row, float weight) const {
+  add_bytes(sum, values.data() + static_cast<std::size_t>(row) * columns, weight * scales[row], columns);
+}
+
+}  // namespace reconcile

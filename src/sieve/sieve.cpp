@@ -1,0 +1,187 @@
+#include "reconcile/sieve/sieve.h"
+
+#include <unordered_map>
+
+#include "passes.h"
+#include "reconcile/mentions/relations.h"
+
+namespace reconcile::sieve {
+namespace {
+
+constexpr int demonstrative_reach = 3;
+
+class Sieve {
+ public:
+  Sieve(const Context& context, const Profiles& mentions, const Settings& settings)
+      : context_(context), mentions_(mentions), settings_(settings), clusters_(mentions), is_attached_(mentions.size()), is_role_(mentions.size()) {
+    for (int m = 0; m < count(mentions); ++m) {
+      sentence_start_.push_back(m > 0 && mentions[m - 1].sentence == mentions[m].sentence ? sentence_start_[m - 1] : m);
+      is_role_[m] = m > 0 && is_role_of(mentions[m], mentions[m - 1]);
+      is_conversation_ = is_conversation_ || mentions[m].voice.turn != nothing;
+    }
+  }
+
+  std::vector<int> run(const std::vector<Proposal>& proposals) {
+    for (const Pass pass : settings_.passes) pass == Pass::recall_model ? take_proposals(proposals) : run_pass(pass);
+    std::vector<int> labels(mentions_.size());
+    for (int m = 0; m < count(labels); ++m) labels[m] = is_attached_[m] && settings_.ontonotes_conventions ? nothing : clusters_.id(m);
+    return labels;
+  }
+
+ private:
+  [[nodiscard]] bool is_generic_you(const Profile& x) const {
+    if (!x.is(PronounGroup::you)) return false;
+    const bool is_filler = context_.word(x.head + 1) == "know"_w && is_punctuation(context_.tag(x.head + 2));
+    return is_conversation_ && is_filler;
+  }
+
+  [[nodiscard]] bool is_generic(const Profile& x) const {
+    return (x.range.size() == 1 && context_.tag(x.head) == Tag::NNS && !x.is_name) || is_generic_you(x);
+  }
+
+  [[nodiscard]] bool is_tried(Pass pass, int anaphor) const {
+    const Profile& m = mentions_[anaphor];
+    const bool tries_all = is_any(pass, Pass::speaker, Pass::exact_string, Pass::precise_constructs);
+    if (!tries_all && clusters_.of(anaphor).first != anaphor) return false;
+    if (pass == Pass::pronouns ? !m.is_pronoun() : m.is_pronoun() && !is_any(pass, Pass::speaker, Pass::precise_constructs)) return false;
+    if (is_role_[anaphor] && is_any(pass, Pass::exact_string, Pass::relaxed_string)) return false;
+    if (pass == Pass::precise_constructs || settings_.trusts_mentions) return true;
+    if (is_generic(m) || context_.classes[m.range.begin].has(WordClass::indefinite_pronoun)) return false;
+    const bool is_bare_plural = context_.tag(m.head) == Tag::NNS && m.opener == Opener::other && !m.is_proper;
+    return m.opener != Opener::indefinite && !is_bare_plural;
+  }
+
+  [[nodiscard]] bool tries_link(Pass pass, int antecedent, int anaphor) {
+    const Profile& a = mentions_[antecedent];
+    const Profile& m = mentions_[anaphor];
+    if (!accepts(pass, {context_, mentions_, a, m, clusters_.of(antecedent), clusters_.of(anaphor)})) return false;
+    if (clusters_.id(antecedent) == clusters_.id(anaphor)) return pass != Pass::speaker || m.pronoun.group == a.pronoun.group;
+    if (pass == Pass::precise_constructs) {
+      const bool names_it_again = a.is_proper && m.is_proper && !in_predication(context_, a, m) && !in_apposition(context_, a, m);
+      if (!names_it_again) is_attached_[a.sentence == m.sentence && m.is_subject() && m.governor == a.root ? antecedent : anaphor] = true;
+    } else if (is_barred(pass, antecedent, anaphor)) {
+      return false;
+    }
+    clusters_.merge(antecedent, anaphor);
+    return true;
+  }
+
+  [[nodiscard]] bool is_barred(Pass pass, int antecedent, int anaphor) {
+    const Profile& a = mentions_[antecedent];
+    const Profile& m = mentions_[anaphor];
+    if (a.range.nests(m.range) || is_generic_you(a) || clusters_.are_apart(antecedent, anaphor)) return true;
+    if (m.range.size() == 1 && m.head_word == "this"_w && m.sentence - a.sentence > demonstrative_reach) return true;
+    if (is_role_[antecedent] && is_any(pass, Pass::exact_string, Pass::relaxed_string)) return true;
+    if (!is_any(pass, Pass::speaker, Pass::head_and_modifiers, Pass::proper_head, Pass::pronouns) || !discourse_forbids(context_, a, m)) return false;
+    clusters_.set_apart(antecedent, anaphor);
+    return true;
+  }
+
+  /// Earlier mentions of a pronoun's own sentence, clause by clause from the inside out.
+  [[nodiscard]] std::vector<int> by_clause(int anaphor, int first) const {
+    std::vector<std::pair<int, int>> ranked;
+    const Tree& tree = context_.tree;
+    for (int a = first; a < anaphor; ++a) {
+      int clauses_out = 0;
+      for (int above = mentions_[anaphor].root; above != nothing; above = tree.head(above)) {
+        if (tree.subject(above) == nothing) continue;
+        if (tree.extent(above).contains(mentions_[a].range)) break;
+        ++clauses_out;
+      }
+      ranked.emplace_back(clauses_out, a);
+    }
+    std::sort(ranked.begin(), ranked.end());
+    std::vector<int> order(ranked.size());
+    std::ranges::transform(ranked, order.begin(), &std::pair<int, int>::second);
+    return order;
+  }
+
+  /// Tries the anaphor's own sentence and then each before it, each from left to right, which favours subjects.
+  void search_sentences(Pass pass, int anaphor, int sentences) {
+    const int first = std::max(0, anaphor - settings_.window);
+    int end = anaphor;
+    if (pass == Pass::pronouns) {
+      end = std::max(first, sentence_start_[anaphor]);
+      for (const int a : by_clause(anaphor, end)) {
+        if (tries_link(pass, a, anaphor)) return;
+      }
+    }
+    while (end > first && mentions_[anaphor].sentence - mentions_[end - 1].sentence <= sentences) {
+      const int begin = std::max(first, sentence_start_[end - 1]);
+      for (int a = begin; a < end; ++a) {
+        if (tries_link(pass, a, anaphor)) return;
+      }
+      end = begin;
+    }
+  }
+
+  /// The same order, among only the mentions that an index offers.
+  bool search_listed(Pass pass, int anaphor, const std::vector<int>& listed) {
+    const int first = std::max(0, count(listed) - settings_.window);
+    for (int end = count(listed); end > first;) {
+      int begin = end - 1;
+      while (begin > first && mentions_[listed[begin - 1]].sentence == mentions_[listed[begin]].sentence) --begin;
+      for (int i = begin; i < end; ++i) {
+        if (tries_link(pass, listed[i], anaphor)) return true;
+      }
+      end = begin;
+    }
+    return false;
+  }
+
+  /// What two mentions must share for a pass to accept them, or 0. An index on it spares looking at every pair.
+  [[nodiscard]] static WordId index_key(Pass pass, const Profile& x) {
+    switch (pass) {
+      case Pass::speaker: return x.is_speech_pronoun() ? mix(x.voice.id, static_cast<WordId>(x.pronoun.group)) : 0;
+      case Pass::exact_string: return x.text;
+      case Pass::relaxed_string: return x.text_to_head;
+      case Pass::precise_constructs: return x.is_proper ? 1 : 0;
+      case Pass::relaxed_head: return x.is_name ? static_cast<WordId>(x.name_type) : 0;
+      case Pass::pronouns: return 0;
+      default: return x.head_word;
+    }
+  }
+
+  void run_pass(Pass pass) {
+    std::unordered_map<WordId, std::vector<int>> index;
+    const bool compares_heads = pass >= Pass::strict_head && pass <= Pass::relaxed_head;
+    for (int anaphor = 0; anaphor < count(mentions_); ++anaphor) {
+      const Profile& m = mentions_[anaphor];
+      if (is_tried(pass, anaphor)) {
+        if (pass == Pass::precise_constructs) search_sentences(pass, anaphor, 0);
+        const WordId key = index_key(pass, compares_heads ? mentions_[clusters_.of(anaphor).representative] : m);
+        const auto listed = index.find(key);
+        if (listed != index.end()) search_listed(pass, anaphor, listed->second);
+        if (pass == Pass::speaker && (m.is_pronoun() || m.is_proper || m.is_subject())) search_sentences(pass, anaphor, speaker_reach);
+        if (pass == Pass::pronouns) search_sentences(pass, anaphor, pronoun_reach);
+      }
+      if (const WordId key = index_key(pass, m); key != 0) index[key].push_back(anaphor);
+    }
+  }
+
+  void take_proposals(const std::vector<Proposal>& proposals) {
+    for (const auto& [a, m] : proposals) {
+      if (!mentions_[a].range.nests(mentions_[m].range) && !clusters_.are_apart(a, m)) clusters_.merge(a, m);
+    }
+  }
+
+  static constexpr int speaker_reach = 6;
+  static constexpr int pronoun_reach = 3;
+
+  const Context& context_;
+  const Profiles& mentions_;
+  const Settings& settings_;
+  Clusters clusters_;
+  std::vector<int> sentence_start_;  ///< For each mention, the first of its sentence.
+  std::vector<bool> is_attached_;    ///< As an appositive, a predicate noun, a role or a relative pronoun.
+  std::vector<bool> is_role_;
+  bool is_conversation_ = false;
+};
+
+}  // namespace
+
+std::vector<int> run(const Context& context, const Profiles& mentions, const Settings& settings, const std::vector<Proposal>& proposals) {
+  return Sieve(context, mentions, settings).run(proposals);
+}
+
+}  // namespace reconcile::sieve

@@ -1,0 +1,125 @@
+#include <catch2/catch.hpp>
+
+#include "documents.h"
+#include "reconcile/annotate/encoder.h"
+#include "reconcile/recall/embedding_ranker.h"
+#include "reconcile/recall/feature_lr.h"
+
+using namespace reconcile;
+
+namespace {
+
+Matrix noise(int rows, int columns, Random& random, float deviation = 1) {
+  Matrix matrix(rows, columns);
+  matrix.randomise(random, deviation);
+  return matrix;
+}
+
+template <class Loss>
+double numeric_slope(float& weight, Loss loss) {
+  constexpr float step = 2e-3F;
+  const float saved = weight;
+  weight = saved + step;
+  const double above = loss();
+  weight = saved - step;
+  const double below = loss();
+  weight = saved;
+  return (above - below) / (2 * step);
+}
+
+template <class Loss>
+void check_gradient(Matrix& weights, const Matrix& gradient, Loss loss) {
+  for (int i = 0; i < count(weights.values); i += 7) {
+    CHECK(gradient.values[i] == Approx(numeric_slope(weights.values[i], loss)).epsilon(0.03).margin(0.01));
+  }
+}
+
+}  // namespace
+
+TEST_CASE("matrix products agree with their definition at any number of rows") {
+  Random random(1);
+  const int rows = GENERATE(1, 6, 71);
+  const Matrix left = noise(rows, 7, random);
+  const Matrix right = noise(7, 32, random);
+  Matrix product(rows, 32);
+  Matrix from_transposed(rows, 32);
+  multiply_add(product, left, right);
+  multiply_add_transposed(from_transposed, left.transposed(), right);
+  for (int row = 0; row < rows; ++row) {
+    for (int column = 0; column < 32; column += 5) {
+      float expected = 0;
+      for (int k = 0; k < 7; ++k) expected += left[row][k] * right[k][column];
+      CHECK(product[row][column] == Approx(expected).margin(1e-4));
+      CHECK(from_transposed[row][column] == Approx(expected).margin(1e-4));
+    }
+  }
+}
+
+TEST_CASE("the embedding ranker's gradients are right") {
+  using namespace recall;
+  const WeightShape shape = GENERATE(WeightShape::diagonal, WeightShape::full);
+  const RankingLoss kind = GENERATE(RankingLoss::margin, RankingLoss::cross_entropy);
+  Random random(2);
+  const Matrix to_positive = noise(5, 16, random, 0.4F);
+  const Matrix to_negative = noise(5, 16, random, 0.4F);
+  EmbeddingRanker ranker(16, shape);
+  add_scaled(ranker.weights[0], noise(ranker.weights.rows, 16, random, 0.1F)[0], 1, count(ranker.weights.values));
+  EmbeddingRanker gradient = ranker;
+  gradient.weights.reset(ranker.weights.rows, 16);
+  EmbeddingRanker unused = gradient;
+  REQUIRE(ranker.loss(to_positive, to_negative, kind, gradient) > 0);
+  const auto loss = [&] { return ranker.loss(to_positive, to_negative, kind, unused); };
+  check_gradient(ranker.weights, gradient.weights, loss);
+  CHECK(gradient.bias == Approx(numeric_slope(ranker.bias, loss)).margin(0.01));
+}
+
+TEST_CASE("FeatureLR's gradient is right") {
+  recall::FeatureLr model;
+  const recall::FeatureIds features{3, 8};
+  model.weights[3] = 0.7F;
+  model.weights[8] = -1.2F;
+  const bool label = GENERATE(false, true);
+  CHECK(model.slope(3, model.probability(features), label, 0.1F) ==
+        Approx(numeric_slope(model.weights[3], [&] { return model.loss(features, label, 0.1F); })).epsilon(0.01));
+}
+
+TEST_CASE("FeatureLR cannot tell a far pair from one inside its training window") {
+  const auto features_at = [](int distance) {
+    std::string trees = "(S (NP the/DT ferry/NN) (VP sank/VBD)) ";
+    for (int i = 1; i < distance; ++i) trees += "(S (NP a/DT gull/NN) (VP flew/VBD)) ";
+    const test::Described text(trees + "(S (NP the/DT vessel/NN) (VP rose/VBD))");
+    recall::FeatureIds features;
+    recall::pair_features(text.context, text.mentions, 0, distance, features);
+    return features;
+  };
+  CHECK(features_at(2) == features_at(9));
+}
+
+TEST_CASE("the best cut-off maximises F1") {
+  CHECK(recall::best_cutoff({{5, true}, {4, false}, {3, true}, {1, false}, {0, false}}) == 2);
+}
+
+TEST_CASE("the recurrent block's gradients are right") {
+  Random random(3);
+  RecurrentBlock block(16, random);
+  // Away from the output gate's corner, where a numeric slope means nothing.
+  for (int i = 32; i < 48; ++i) block.bias[0][i] = i % 2 == 0 ? 5 : -5;
+  Matrix input = noise(5, 16, random);
+  const Matrix direction = noise(5, 16, random, 0.3F);
+  const std::vector<TokenRange> sentences{{0, 3}, {3, 5}};
+  RecurrentBlock::Trace trace;
+  const auto loss = [&] {
+    Matrix states = input;
+    block.forward(states, sentences, trace, nullptr);
+    return dot(states[0], direction[0], count(states.values));
+  };
+  loss();
+  RecurrentBlock gradient = block;
+  for (Matrix* matrix : {&gradient.window, &gradient.expand, &gradient.bias, &gradient.project}) matrix->reset(matrix->rows, matrix->columns);
+  Matrix of_input = direction;
+  block.backward(of_input, sentences, trace, Dropout(0, 1), {block.expand.transposed(), block.project.transposed()}, gradient);
+  check_gradient(input, of_input, loss);
+  for (Matrix RecurrentBlock::*part : {&RecurrentBlock::window, &RecurrentBlock::expand, &RecurrentBlock::bias, &RecurrentBlock::project}) {
+    check_gradient(block.*part, gradient.*part, loss);
+  }
+}
