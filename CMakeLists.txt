@@ -55,18 +55,19 @@ reconcile_module(resolver USES learn mentions score)
 reconcile_module(sieve USES mentions)
 reconcile_module(recall USES resolver sieve)
 reconcile_module(pairwise USES resolver LIBRARIES Eigen3::Eigen)
+reconcile_module(ranker USES pairwise sieve LIBRARIES Eigen3::Eigen)
 reconcile_module(analysis USES mentions score LIBRARIES nlohmann_json::nlohmann_json)
-reconcile_module(pipeline USES analysis annotate pairwise recall)
+reconcile_module(pipeline USES analysis annotate ranker recall LIBRARIES nlohmann_json::nlohmann_json)
 
 # The networks' loops vectorise only if sums may be reordered.
-foreach(module IN ITEMS learn annotate recall)
+foreach(module IN ITEMS learn annotate ranker recall)
   target_compile_options(reconcile_${module} PRIVATE $<$<CONFIG:Release>:-O3> -ffp-contract=fast -fno-math-errno
                          -fassociative-math -fno-signed-zeros -fno-trapping-math)
 endforeach()
 
 include(cmake/Embed.cmake)
 file(GLOB resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} configs/*.json data/words.txt data/demo.conll
-     data/models/*.model)
+     data/models/*.model data/models/cards.json)
 embed_resources(reconcile_core ${resources})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)

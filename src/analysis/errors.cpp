@@ -13,7 +13,8 @@ constexpr int context_words = 6;
 
 /// One side's entities, over the mentions of both.
 struct Side {
-  Side(const Entities& entities, const std::vector<TokenRange>& ranges) : entity_of(entity_of_each(ranges, entities)), chains(entities.size()) {
+  Side(const Entities& entities, const std::vector<TokenRange>& ranges)
+      : entity_of(entity_of_each(ranges, entities)), chains(entities.size()) {
     for (int mention = 0; mention < count(ranges); ++mention) {
       if (has(mention)) chains[entity_of[mention]].push_back(mention);
     }
@@ -26,18 +27,22 @@ struct Side {
 };
 
 std::string in_context(const Document& document, TokenRange range) {
-  const Span around = document.span({std::max(0, range.begin - context_words), std::min(document.size(), range.end + context_words)});
+  const Span around =
+      document.span({std::max(0, range.begin - context_words), std::min(document.size(), range.end + context_words)});
   const Span span = document.span(range);
-  return on_one_line(fmt::format("{}[{}]{}", document.view({around.begin, span.begin}), document.view(span), document.view({span.end, around.end})));
+  return on_one_line(fmt::format("{}[{}]{}", document.view({around.begin, span.begin}), document.view(span),
+                                 document.view({span.end, around.end})));
 }
 
 /// A pronoun takes the nearest earlier mention; others the nearest name, else the nearest nominal, else the nearest.
 int spanning_antecedent(const Profiles& mentions, std::span<const int> earlier, int anaphor) {
   if (mentions[anaphor].is_pronoun()) return earlier.back();
-  return *std::min_element(earlier.rbegin(), earlier.rend(), [&](int a, int b) { return mentions[a].type() < mentions[b].type(); });
+  return *std::min_element(earlier.rbegin(), earlier.rend(),
+                           [&](int a, int b) { return mentions[a].type() < mentions[b].type(); });
 }
 
-void add_link_errors(const Document& document, const Profiles& mentions, const Side& side, const Side& other, LinkErrors& errors) {
+void add_link_errors(const Document& document, const Profiles& mentions, const Side& side, const Side& other,
+                     LinkErrors& errors) {
   const auto cell = [&](ByTypes& table, int a, int m) -> long& {
     return table[static_cast<int>(mentions[m].type())][static_cast<int>(mentions[a].type())];
   };
@@ -50,8 +55,10 @@ void add_link_errors(const Document& document, const Profiles& mentions, const S
       if (!starts_piece || i == 0) continue;
       const int a = spanning_antecedent(mentions, std::span(chain).first(i), m);
       ++cell(errors.spanning, a, m);
-      HeadPair& heads = errors.heads[{lower_case(document.form(mentions[a].head)), lower_case(document.form(mentions[m].head))}];
-      if (heads.times == 0) heads = {0, document.name, in_context(document, mentions[a].range), in_context(document, mentions[m].range)};
+      HeadPair& heads =
+          errors.heads[{lower_case(document.form(mentions[a].head)), lower_case(document.form(mentions[m].head))}];
+      if (heads.times == 0)
+        heads = {0, document.name, in_context(document, mentions[a].range), in_context(document, mentions[m].range)};
       ++heads.times;
     }
     errors.divided_entities += pieces.size() > 1 ? 1 : 0;

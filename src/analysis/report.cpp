@@ -21,12 +21,14 @@ std::vector<HeadEntry> commonest(const LinkErrors& errors, int most) {
 }
 
 std::string type_table(const ErrorAnalysis& analysis) {
-  std::string text = fmt::format("{:<22}{:>20}{:>20}\n{:<10}{:<12}{:>9}{:>11}{:>9}{:>11}\n", "Link errors", "Spanning tree", "All pairs", "Anaphor",
-                                 "Antecedent", "Recall", "Precision", "Recall", "Precision");
+  std::string text =
+      fmt::format("{:<22}{:>20}{:>20}\n{:<10}{:<12}{:>9}{:>11}{:>9}{:>11}\n", "Link errors", "Spanning tree",
+                  "All pairs", "Anaphor", "Antecedent", "Recall", "Precision", "Recall", "Precision");
   for (int m = 0; m < count(types); ++m) {
     for (int a = 0; a < count(types); ++a) {
-      text += fmt::format("{:<10}{:<12}{:9}{:11}{:9}{:11}\n", types[m], types[a], analysis.recall.spanning[m][a], analysis.precision.spanning[m][a],
-                          analysis.recall.pairs[m][a], analysis.precision.pairs[m][a]);
+      text +=
+          fmt::format("{:<10}{:<12}{:9}{:11}{:9}{:11}\n", types[m], types[a], analysis.recall.spanning[m][a],
+                      analysis.precision.spanning[m][a], analysis.recall.pairs[m][a], analysis.precision.pairs[m][a]);
     }
   }
   return text;
@@ -36,8 +38,8 @@ std::string head_list(std::string_view title, const LinkErrors& errors, int most
   std::string text = fmt::format("\n{} (antecedent, anaphor)\n", title);
   for (const HeadEntry entry : commonest(errors, most)) {
     const HeadPair& example = entry->second;
-    text += fmt::format("{:5}  {}, {}  in {}\n         {}\n         {}\n", example.times, entry->first.first, entry->first.second, example.document,
-                        example.antecedent, example.anaphor);
+    text += fmt::format("{:5}  {}, {}  in {}\n         {}\n         {}\n", example.times, entry->first.first,
+                        entry->first.second, example.document, example.antecedent, example.anaphor);
   }
   return errors.heads.empty() ? "" : text;
 }
@@ -46,15 +48,20 @@ Json errors_json(const LinkErrors& errors, int most) {
   Json json{{"head_pairs", Json::array()}};
   for (int m = 0; m < count(types); ++m) {
     for (int a = 0; a < count(types); ++a) {
-      json["by_type"].push_back({{"anaphor", types[m]}, {"antecedent", types[a]}, {"spanning_tree", errors.spanning[m][a]}, {"pairs", errors.pairs[m][a]}});
+      json["by_type"].push_back({{"anaphor", types[m]},
+                                 {"antecedent", types[a]},
+                                 {"spanning_tree", errors.spanning[m][a]},
+                                 {"pairs", errors.pairs[m][a]}});
     }
   }
   for (const HeadEntry entry : commonest(errors, most)) {
     const HeadPair& example = entry->second;
-    json["head_pairs"].push_back({{"antecedent", entry->first.first},
-                                  {"anaphor", entry->first.second},
-                                  {"count", example.times},
-                                  {"example", {{"document", example.document}, {"antecedent", example.antecedent}, {"anaphor", example.anaphor}}}});
+    json["head_pairs"].push_back(
+        {{"antecedent", entry->first.first},
+         {"anaphor", entry->first.second},
+         {"count", example.times},
+         {"example",
+          {{"document", example.document}, {"antecedent", example.antecedent}, {"anaphor", example.anaphor}}}});
   }
   return json;
 }
@@ -66,12 +73,14 @@ std::string ErrorAnalysis::text(int most_head_pairs) const {
   rows.reserve(genres.size());
   for (const auto& [genre, tally] : genres) rows.push_back({genre, tally});
   return type_table(*this) +
-         fmt::format("\nOf {} coreferent pairs with no pronoun, exact match or head match, the response misses\n"
-                     "  {} proper-proper, {} nominal-nominal and {} mixed.\n\n"
-                     "Mentions: {} missed, {} spurious, {} wrongly bounded\nEntities: {} missed, {} spurious, {} split, {} merged\n\n",
-                     target_pairs, missed_target_pairs[2], missed_target_pairs[0], missed_target_pairs[1], recall.unmatched_mentions,
-                     precision.unmatched_mentions, wrongly_bounded, recall.unmatched_entities, precision.unmatched_entities,
-                     recall.divided_entities, precision.divided_entities) +
+         fmt::format(
+             "\nOf {} coreferent pairs with no pronoun, exact match or head match, the response misses\n"
+             "  {} proper-proper, {} nominal-nominal and {} mixed.\n\n"
+             "Mentions: {} missed, {} spurious, {} wrongly bounded\nEntities: {} missed, {} spurious, {} split, {} "
+             "merged\n\n",
+             target_pairs, missed_target_pairs[2], missed_target_pairs[0], missed_target_pairs[1],
+             recall.unmatched_mentions, precision.unmatched_mentions, wrongly_bounded, recall.unmatched_entities,
+             precision.unmatched_entities, recall.divided_entities, precision.divided_entities) +
          f1_table("Genre (F1)", rows) + head_list("Commonest missed links", recall, most_head_pairs) +
          head_list("Commonest wrong links", precision, most_head_pairs);
 }
@@ -81,10 +90,19 @@ std::string ErrorAnalysis::json(int most_head_pairs) const {
             {"precision_errors", errors_json(precision, most_head_pairs)},
             {"target_pairs",
              {{"coreferent", target_pairs},
-              {"missed", {{"proper_proper", missed_target_pairs[2]}, {"nominal_nominal", missed_target_pairs[0]}, {"mixed", missed_target_pairs[1]}}}}},
-            {"mentions", {{"missed", recall.unmatched_mentions}, {"spurious", precision.unmatched_mentions}, {"wrongly_bounded", wrongly_bounded}}},
+              {"missed",
+               {{"proper_proper", missed_target_pairs[2]},
+                {"nominal_nominal", missed_target_pairs[0]},
+                {"mixed", missed_target_pairs[1]}}}}},
+            {"mentions",
+             {{"missed", recall.unmatched_mentions},
+              {"spurious", precision.unmatched_mentions},
+              {"wrongly_bounded", wrongly_bounded}}},
             {"entities",
-             {{"missed", recall.unmatched_entities}, {"spurious", precision.unmatched_entities}, {"split", recall.divided_entities}, {"merged", precision.divided_entities}}}};
+             {{"missed", recall.unmatched_entities},
+              {"spurious", precision.unmatched_entities},
+              {"split", recall.divided_entities},
+              {"merged", precision.divided_entities}}}};
   for (const auto& [genre, tally] : genres) json["genres"][genre] = Json::parse(score_json(tally));
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }

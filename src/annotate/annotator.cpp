@@ -20,7 +20,9 @@ struct Batch {
   std::vector<NamedEntity> names;
 };
 
-bool is_markup(std::string_view form) { return form.find_first_not_of("*_#>") == std::string_view::npos || form.starts_with("```"); }
+bool is_markup(std::string_view form) {
+  return form.find_first_not_of("*_#>") == std::string_view::npos || form.starts_with("```");
+}
 
 std::vector<Batch> make_batches(const Document& document) {
   std::vector<Batch> batches(1);
@@ -59,7 +61,8 @@ const Matrix& score_words(const Annotator& annotator, const Document& document, 
     const std::string_view form = document.form(batch.tokens[row]);
     annotator.vectors->add_to(space.vectors[row], annotator.vectors->find(form), word_vector_gain);
     for (const WordId feature : word_features(form)) {
-      if (const int found = annotator.features[feature]; found >= 0) annotator.embeddings.add_row_to(space.states[row], found);
+      if (const int found = annotator.features[feature]; found >= 0)
+        annotator.embeddings.add_row_to(space.states[row], found);
     }
   }
   multiply_add(space.states, space.vectors, network.from_vectors);
@@ -73,7 +76,8 @@ const Matrix& score_words(const Annotator& annotator, const Document& document, 
 void decode(const Annotator& annotator, Document& document, LayerSet wanted, Batch& batch) {
   const Matrix& scores = score_words(annotator, document, batch);
   for (int row = 0; row < scores.rows && wanted.has(Layer::tags); ++row) {
-    document.tags[batch.tokens[row]] = static_cast<Tag>(std::max_element(scores[row] + 1, scores[row] + count(tag_names.names)) - scores[row]);
+    document.tags[batch.tokens[row]] =
+        static_cast<Tag>(std::max_element(scores[row] + 1, scores[row] + count(tag_names.names)) - scores[row]);
   }
   for (const TokenRange piece : batch.pieces) {
     for (const auto& [rows, type] : name_labels::decode(scores, SyntaxNetwork::first_name_column, piece)) {
@@ -82,7 +86,8 @@ void decode(const Annotator& annotator, Document& document, LayerSet wanted, Bat
     if (!wanted.has(Layer::dependencies)) continue;
     int row = piece.begin;
     for (const auto [head, relation] : parser::parse(annotator.network, scores, piece)) {
-      document.dependencies[batch.tokens[row++]] = {head == nothing ? nothing : batch.tokens[piece.begin + head], relation};
+      document.dependencies[batch.tokens[row++]] = {head == nothing ? nothing : batch.tokens[piece.begin + head],
+                                                    relation};
     }
   }
 }
@@ -97,7 +102,8 @@ void join_pieces(Document& document) {
     int last_word = root;
     for (int token = sentence.begin; token < sentence.end; ++token) {
       const bool was_skipped = arcs[token].head == nothing && arcs[token].relation == Relation::punct;
-      if (token != root && arcs[token].head == nothing) arcs[token] = was_skipped ? Dependency{last_word, Relation::punct} : Dependency{root, Relation::parataxis};
+      if (token != root && arcs[token].head == nothing)
+        arcs[token] = was_skipped ? Dependency{last_word, Relation::punct} : Dependency{root, Relation::parataxis};
       if (!was_skipped) last_word = token;
     }
   }
@@ -137,7 +143,8 @@ void Annotator::annotate(Document& document, LayerSet wanted) const {
   if (wanted.has(Layer::dependencies)) join_pieces(document);
   if (wanted.has(Layer::lemmas)) {
     document.lemmas.resize(document.size());
-    for (int token = 0; token < document.size(); ++token) document.lemmas[token] = lemmatiser.lemma(document.form(token), document.tags[token]);
+    for (int token = 0; token < document.size(); ++token)
+      document.lemmas[token] = lemmatiser.lemma(document.form(token), document.tags[token]);
   }
   for (const Layer layer : {Layer::sentences, Layer::tags, Layer::lemmas, Layer::dependencies, Layer::named_entities}) {
     if (!wanted.has(layer)) continue;

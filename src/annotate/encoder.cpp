@@ -5,13 +5,14 @@
 namespace reconcile {
 namespace {
 
-RECONCILE_VECTORISED void add_product(float* __restrict sum, const float* __restrict left, const float* __restrict right, int size) {
+RECONCILE_VECTORISED void add_product(float* __restrict sum, const float* __restrict left,
+                                      const float* __restrict right, int size) {
   for (int i = 0; i < size; ++i) sum[i] += left[i] * right[i];
 }
 
 /// One word's step for half the channels. `gates` holds values, memory gates and output gates, `width` apart.
-RECONCILE_VECTORISED void step_forward(const float* __restrict gates, const float* __restrict before, float* __restrict memory,
-                                       float* __restrict output, int width) {
+RECONCILE_VECTORISED void step_forward(const float* __restrict gates, const float* __restrict before,
+                                       float* __restrict memory, float* __restrict output, int width) {
   for (int i = 0; i < width / 2; ++i) {
     // A sigmoid that needs no exponential.
     const float kept = 0.5F + 0.5F * gates[width + i] / (1 + std::abs(gates[width + i]));
@@ -20,9 +21,9 @@ RECONCILE_VECTORISED void step_forward(const float* __restrict gates, const floa
   }
 }
 
-RECONCILE_VECTORISED void step_backward(const float* __restrict gates, const float* __restrict before, const float* __restrict memory,
-                                        const float* __restrict output_gradient, float* __restrict carried,
-                                        float* __restrict gate_gradient, int width) {
+RECONCILE_VECTORISED void step_backward(const float* __restrict gates, const float* __restrict before,
+                                        const float* __restrict memory, const float* __restrict output_gradient,
+                                        float* __restrict carried, float* __restrict gate_gradient, int width) {
   for (int i = 0; i < width / 2; ++i) {
     const float softness = 1 / (1 + std::abs(gates[width + i]));
     const float kept = 0.5F + 0.5F * gates[width + i] * softness;
@@ -52,7 +53,9 @@ struct Direction {
   int offset;
   int step;
 
-  [[nodiscard]] int word(TokenRange sentence, int i) const { return step > 0 ? sentence.begin + i : sentence.last() - i; }
+  [[nodiscard]] int word(TokenRange sentence, int i) const {
+    return step > 0 ? sentence.begin + i : sentence.last() - i;
+  }
 };
 
 }  // namespace
@@ -66,7 +69,8 @@ void normalise(const Matrix& input, Matrix& output, std::vector<float>& scales) 
   }
 }
 
-void add_normalise_gradient(Matrix& input_gradient, const Matrix& output_gradient, const Matrix& output, const std::vector<float>& scales) {
+void add_normalise_gradient(Matrix& input_gradient, const Matrix& output_gradient, const Matrix& output,
+                            const std::vector<float>& scales) {
   const int width = output.columns;
   for (int row = 0; row < output.rows; ++row) {
     const float along = dot(output_gradient[row], output[row], width) / static_cast<float>(width);
@@ -75,7 +79,8 @@ void add_normalise_gradient(Matrix& input_gradient, const Matrix& output_gradien
   }
 }
 
-RecurrentBlock::RecurrentBlock(int width, Random& random) : window(3, width), expand(width, 3 * width), bias(1, 3 * width), project(width, width) {
+RecurrentBlock::RecurrentBlock(int width, Random& random)
+    : window(3, width), expand(width, 3 * width), bias(1, 3 * width), project(width, width) {
   const float deviation = 1 / std::sqrt(static_cast<float>(width));
   window.randomise(random, 0.35F);
   expand.randomise(random, deviation);
@@ -88,14 +93,18 @@ RecurrentBlock::RecurrentBlock(int width, Random& random) : window(3, width), ex
 }
 
 bool RecurrentBlock::has_width(int width) const {
-  return window.has_shape(3, width) && expand.has_shape(width, 3 * width) && bias.has_shape(1, 3 * width) && project.has_shape(width, width);
+  return window.has_shape(3, width) && expand.has_shape(width, 3 * width) && bias.has_shape(1, 3 * width) &&
+         project.has_shape(width, width);
 }
 
-void RecurrentBlock::forward(Matrix& states, const std::vector<TokenRange>& sentences, Trace& trace, const Noise* noise) const {
+void RecurrentBlock::forward(Matrix& states, const std::vector<TokenRange>& sentences, Trace& trace,
+                             const Noise* noise) const {
   const int width = states.columns;
   normalise(states, trace.normal, trace.scales);
   trace.mixed.reset(states.rows, width);
-  for_each_neighbour(sentences, [&](int word, int tap, int other) { add_product(trace.mixed[word], window[tap], trace.normal[other], width); });
+  for_each_neighbour(sentences, [&](int word, int tap, int other) {
+    add_product(trace.mixed[word], window[tap], trace.normal[other], width);
+  });
   trace.gates.repeat(bias, states.rows);
   multiply_add(trace.gates, trace.mixed, expand);
 
@@ -118,8 +127,8 @@ void RecurrentBlock::forward(Matrix& states, const std::vector<TokenRange>& sent
   multiply_add(states, trace.output, project);
 }
 
-void RecurrentBlock::backward(Matrix& state_gradient, const std::vector<TokenRange>& sentences, const Trace& trace, const Dropout& dropout,
-                              const Transposed& transposed, RecurrentBlock& gradient) const {
+void RecurrentBlock::backward(Matrix& state_gradient, const std::vector<TokenRange>& sentences, const Trace& trace,
+                              const Dropout& dropout, const Transposed& transposed, RecurrentBlock& gradient) const {
   const int words = state_gradient.rows;
   const int width = state_gradient.columns;
   multiply_add_transposed(gradient.project, trace.output, state_gradient);
@@ -135,8 +144,10 @@ void RecurrentBlock::backward(Matrix& state_gradient, const std::vector<TokenRan
       carried = blank;
       for (int i = sentence.size() - 1; i >= 0; --i) {
         const int word = way.word(sentence, i);
-        step_backward(trace.gates[word] + way.offset, i == 0 ? blank.data() : trace.memory[word - way.step] + way.offset,
-                      trace.memory[word] + way.offset, of_output[word] + way.offset, carried.data(), of_gates[word] + way.offset, width);
+        step_backward(trace.gates[word] + way.offset,
+                      i == 0 ? blank.data() : trace.memory[word - way.step] + way.offset,
+                      trace.memory[word] + way.offset, of_output[word] + way.offset, carried.data(),
+                      of_gates[word] + way.offset, width);
       }
     }
   }

@@ -11,7 +11,8 @@ namespace {
 using Items = std::set<std::array<std::uint32_t, 3>>;
 
 Counts overlap(const Items& gold, const Items& found) {
-  const auto common = static_cast<double>(std::ranges::count_if(found, [&](const auto& item) { return gold.contains(item); }));
+  const auto common =
+      static_cast<double>(std::ranges::count_if(found, [&](const auto& item) { return gold.contains(item); }));
   return {{common, 1.0 * count(gold)}, {common, 1.0 * count(found)}};
 }
 
@@ -23,13 +24,15 @@ Items token_spans(const Document& document) {
 
 Items sentence_spans(const Document& document) {
   Items spans;
-  for (const TokenRange sentence : document.sentences) spans.insert({document.span(sentence).begin, document.span(sentence).end, 0});
+  for (const TokenRange sentence : document.sentences)
+    spans.insert({document.span(sentence).begin, document.span(sentence).end, 0});
   return spans;
 }
 
 Items name_spans(const Document& document) {
   Items spans;
-  for (const auto& [range, type] : document.named_entities) spans.insert({document.span(range).begin, document.span(range).end, static_cast<std::uint32_t>(type)});
+  for (const auto& [range, type] : document.named_entities)
+    spans.insert({document.span(range).begin, document.span(range).end, static_cast<std::uint32_t>(type)});
   return spans;
 }
 
@@ -63,9 +66,10 @@ AnnotatorScores evaluate_annotator(const Annotator& annotator, const Documents& 
 }
 
 std::string AnnotatorScores::str() const {
-  return fmt::format("XPOS {:.2f}, lemmas {:.2f}, UAS {:.2f}, LAS {:.2f}, entity F1 {:.2f}, token F1 {:.2f}, sentence F1 {:.2f}",
-                     100 * tags.value(), 100 * lemmas.value(), 100 * heads.value(), 100 * arcs.value(), 100 * names.score().f1,
-                     100 * tokens.score().f1, 100 * sentences.score().f1);
+  return fmt::format(
+      "XPOS {:.2f}, lemmas {:.2f}, UAS {:.2f}, LAS {:.2f}, entity F1 {:.2f}, token F1 {:.2f}, sentence F1 {:.2f}",
+      100 * tags.value(), 100 * lemmas.value(), 100 * heads.value(), 100 * arcs.value(), 100 * names.score().f1,
+      100 * tokens.score().f1, 100 * sentences.score().f1);
 }
 
 }  // namespace reconcile

@@ -12,13 +12,15 @@ constexpr std::size_t longest_suffix = 5;
 std::array<WordId, longest_suffix + 2> contexts_of(std::string_view lower, Tag tag) {
   std::array<WordId, longest_suffix + 2> contexts{mix(mix(hash_bytes(lower), "word"_w), static_cast<WordId>(tag))};
   for (std::size_t size = 0; size <= longest_suffix; ++size) {
-    contexts[longest_suffix + 1 - size] = mix(hash_bytes(lower.substr(lower.size() - std::min(size, lower.size()))), static_cast<WordId>(tag));
+    contexts[longest_suffix + 1 - size] =
+        mix(hash_bytes(lower.substr(lower.size() - std::min(size, lower.size()))), static_cast<WordId>(tag));
   }
   return contexts;
 }
 
 Rule rule_for(std::string_view form, std::string_view lemma, Tag tag) {
-  const bool keeps_case = is_proper_noun(tag) || (is_capitalised(form) && is_capitalised(lemma) && is_any(tag, Tag::JJ, Tag::NN, Tag::NNS));
+  const bool keeps_case =
+      is_proper_noun(tag) || (is_capitalised(form) && is_capitalised(lemma) && is_any(tag, Tag::JJ, Tag::NN, Tag::NNS));
   const std::string base = keeps_case ? std::string(form) : lower_case(form);
   const auto shared = std::ranges::mismatch(base, lemma).in1 - base.begin();
   return {keeps_case, static_cast<std::uint8_t>(std::ssize(base) - shared), std::string(lemma.substr(shared))};
@@ -31,7 +33,9 @@ void Lemmatiser::train(const std::vector<const Document*>& documents) {
     std::map<Rule, int> rules;
     WordId shorter = 0;
 
-    [[nodiscard]] const Rule& best() const { return std::ranges::max_element(rules, {}, [](const auto& entry) { return entry.second; })->first; }
+    [[nodiscard]] const Rule& best() const {
+      return std::ranges::max_element(rules, {}, [](const auto& entry) { return entry.second; })->first;
+    }
   };
   std::map<WordId, Votes> votes;
   for (const Document* document : documents) {
@@ -70,7 +74,8 @@ std::string Lemmatiser::lemma(std::string_view form, Tag tag) const {
     if (rule.strip > base.size() || (rule.strip == base.size() && rule.append.empty())) continue;
     // A rule learned from another word must not cut a character in two.
     const bool cuts_character = rule.strip > 0 && (base[base.size() - rule.strip] & 0xC0) == 0x80;
-    if (!cuts_character && (rule.append.empty() || (rule.append[0] & 0xC0) != 0x80)) return std::string(base.substr(0, base.size() - rule.strip)) + rule.append;
+    if (!cuts_character && (rule.append.empty() || (rule.append[0] & 0xC0) != 0x80))
+      return std::string(base.substr(0, base.size() - rule.strip)) + rule.append;
   }
   return lower;
 }

@@ -12,7 +12,10 @@ std::vector<int> encode(const Document& document) {
   std::vector<int> labels(document.size());
   for (const auto& [range, type] : document.named_entities) {
     for (int token = range.begin; token < range.end && type != NameType::none; ++token) {
-      const Part part = range.size() == 1 ? whole : token == range.begin ? beginning : token == range.last() ? end : inside;
+      const Part part = range.size() == 1       ? whole
+                        : token == range.begin  ? beginning
+                        : token == range.last() ? end
+                                                : inside;
       labels[token] = label(static_cast<int>(type), part);
     }
   }

@@ -21,15 +21,17 @@ SyntaxNetwork::SyntaxNetwork(int vector_size, int width, int depth, int hidden_s
 
 std::vector<Matrix*> SyntaxNetwork::matrices() {
   std::vector<Matrix*> all{&heads, &from_vectors, &head_bias, &parser_features, &parser_outputs};
-  for (RecurrentBlock& block : blocks) all.insert(all.end(), {&block.window, &block.expand, &block.bias, &block.project});
+  for (RecurrentBlock& block : blocks)
+    all.insert(all.end(), {&block.window, &block.expand, &block.bias, &block.project});
   return all;
 }
 
 bool SyntaxNetwork::is_valid() const {
   const int outputs = first_parser_column + parser_places * hidden();
   return width() > 0 && hidden() > 0 && width() % matrix_alignment == 0 && hidden() % matrix_alignment == 0 &&
-         from_vectors.has_shape(from_vectors.rows, width()) && heads.has_shape(width(), outputs) && head_bias.has_shape(1, outputs) &&
-         parser_features.has_shape(parser::feature_rows, hidden()) && parser_outputs.has_shape(parser::output_rows, hidden()) &&
+         from_vectors.has_shape(from_vectors.rows, width()) && heads.has_shape(width(), outputs) &&
+         head_bias.has_shape(1, outputs) && parser_features.has_shape(parser::feature_rows, hidden()) &&
+         parser_outputs.has_shape(parser::output_rows, hidden()) &&
          std::ranges::all_of(blocks, [&](const RecurrentBlock& block) { return block.has_width(width()); });
 }
 

@@ -15,9 +15,13 @@ class State {
   explicit State(int size) : size_(size), arcs_(size), children_(size + 1) {}
 
   [[nodiscard]] bool is_done() const { return next_ == size_ && stack_.empty(); }
-  [[nodiscard]] int stacked(int depth) const { return depth < count(stack_) ? stack_[count(stack_) - 1 - depth] : nothing; }
+  [[nodiscard]] int stacked(int depth) const {
+    return depth < count(stack_) ? stack_[count(stack_) - 1 - depth] : nothing;
+  }
   [[nodiscard]] int queued(int ahead) const { return next_ + ahead < size_ ? next_ + ahead : nothing; }
-  [[nodiscard]] std::array<int, places> words() const { return {stacked(0), stacked(1), stacked(2), queued(0), queued(1)}; }
+  [[nodiscard]] std::array<int, places> words() const {
+    return {stacked(0), stacked(1), stacked(2), queued(0), queued(1)};
+  }
   [[nodiscard]] int head_for(Move move) const { return move == left_arc ? queued(0) : stacked(1); }
 
   [[nodiscard]] bool allows(Move move) const {
@@ -31,7 +35,8 @@ class State {
                                            of(stacked(1)).right, of(queued(0)).left,   of(stacked(0)).inner_left};
     for (int i = 0; i < child_places; ++i) rows[i] += places + i * (relations + 1);
     const unsigned distance = stack_.size() > 1 ? stacked(0) - stacked(1) : 0;
-    rows.back() = places + child_places * (relations + 1) + std::min(static_cast<int>(std::bit_width(distance)), distances - 1);
+    rows.back() =
+        places + child_places * (relations + 1) + std::min(static_cast<int>(std::bit_width(distance)), distances - 1);
     return rows;
   }
 
@@ -40,12 +45,14 @@ class State {
     const auto head_of = [&](int word) { return gold[word].head == nothing ? size_ : gold[word].head; };
     int lost = 0;
     if (move == shift) {
-      for (const int word : stack_) lost += (head_of(word) == next_ ? 1 : 0) + (head_of(next_) == word && word != stacked(0) ? 1 : 0);
+      for (const int word : stack_)
+        lost += (head_of(word) == next_ ? 1 : 0) + (head_of(next_) == word && word != stacked(0) ? 1 : 0);
       return lost;
     }
     const int top = stacked(0);
     for (int word = next_; word < size_; ++word) lost += head_of(word) == top ? 1 : 0;
-    const bool loses_head = move == left_arc ? head_of(top) > next_ || head_of(top) == stacked(1) : head_of(top) >= next_;
+    const bool loses_head =
+        move == left_arc ? head_of(top) > next_ || head_of(top) == stacked(1) : head_of(top) >= next_;
     return lost + (loses_head ? 1 : 0);
   }
 
@@ -82,15 +89,18 @@ template <class Scores, class Network, class Visit>
 void for_each_input(const State& state, Scores& scores, int first_row, Network& network, Visit visit) {
   const std::array<int, places> words = state.words();
   for (int place = 0; place < places; ++place) {
-    visit(words[place] == nothing ? network.parser_features[place]
-                                  : scores[first_row + words[place]] + SyntaxNetwork::first_parser_column + place * network.hidden());
+    visit(words[place] == nothing
+              ? network.parser_features[place]
+              : scores[first_row + words[place]] + SyntaxNetwork::first_parser_column + place * network.hidden());
   }
   for (const int row : state.feature_rows()) visit(network.parser_features[row]);
 }
 
-void compute_hidden(const SyntaxNetwork& network, const Matrix& scores, int first_row, const State& state, std::vector<float>& hidden) {
+void compute_hidden(const SyntaxNetwork& network, const Matrix& scores, int first_row, const State& state,
+                    std::vector<float>& hidden) {
   hidden.assign(network.hidden(), 0);
-  for_each_input(state, scores, first_row, network, [&](const float* row) { add_scaled(hidden.data(), row, 1, count(hidden)); });
+  for_each_input(state, scores, first_row, network,
+                 [&](const float* row) { add_scaled(hidden.data(), row, 1, count(hidden)); });
   for (float& unit : hidden) unit = std::max(unit, 0.0F);
 }
 
@@ -101,7 +111,8 @@ std::array<float, size> outputs(const SyntaxNetwork& network, const std::vector<
   return scores;
 }
 
-std::array<float, moves> move_scores(const SyntaxNetwork& network, const std::vector<float>& hidden, const State& state) {
+std::array<float, moves> move_scores(const SyntaxNetwork& network, const std::vector<float>& hidden,
+                                     const State& state) {
   std::array<float, moves> scores = outputs<moves>(network, hidden, 0);
   for (const Move move : {shift, left_arc, right_arc}) {
     if (!state.allows(move)) scores[move] = impossible;
@@ -111,7 +122,8 @@ std::array<float, moves> move_scores(const SyntaxNetwork& network, const std::ve
 
 int first_relation_row(Move move) { return moves + (move == left_arc ? 0 : relations); }
 
-std::array<float, relations> relation_scores(const SyntaxNetwork& network, const std::vector<float>& hidden, Move move) {
+std::array<float, relations> relation_scores(const SyntaxNetwork& network, const std::vector<float>& hidden,
+                                             Move move) {
   std::array<float, relations> scores = outputs<relations>(network, hidden, first_relation_row(move));
   scores[static_cast<int>(Relation::root)] = impossible;
   return scores;
@@ -164,7 +176,8 @@ void learn(const SyntaxNetwork& network, const Matrix& scores, TokenRange rows, 
     std::array<float, moves> predicted = move_scores(network, hidden, state);
     std::array<float, moves> correct = predicted;
     std::array<int, moves> costs{};
-    for (const Move move : {shift, left_arc, right_arc}) costs[move] = state.allows(move) ? state.cost(move, lesson.gold) : rows.size() + 1;
+    for (const Move move : {shift, left_arc, right_arc})
+      costs[move] = state.allows(move) ? state.cost(move, lesson.gold) : rows.size() + 1;
     for (int move = 0; move < moves; ++move) {
       if (costs[move] > std::ranges::min(costs)) correct[move] = impossible;
     }
@@ -185,7 +198,8 @@ void learn(const SyntaxNetwork& network, const Matrix& scores, TokenRange rows, 
     }
     for (int unit = 0; unit < size; ++unit) of_hidden[unit] = hidden[unit] > 0 ? of_hidden[unit] : 0;
     lesson.dropout.apply(of_hidden.data(), size, mask);
-    for_each_input(state, lesson.score_gradient, rows.begin, lesson.gradient, [&](float* row) { add_scaled(row, of_hidden.data(), 1, size); });
+    for_each_input(state, lesson.score_gradient, rows.begin, lesson.gradient,
+                   [&](float* row) { add_scaled(row, of_hidden.data(), 1, size); });
     state.apply(move, relation);
   }
 }

@@ -14,7 +14,8 @@ using Features = std::array<std::uint16_t, 15>;
 bool is_closer(WordId word) { return is_any(word, "\""_w, "”"_w, "'"_w, "''"_w, ")"_w, "]"_w, "*"_w, "**"_w, "_"_w); }
 
 bool is_terminal(const Document& document, int token) {
-  return is_any(document.form(token).back(), '.', '!', '?', ':', ';') || is_any(document.words[token], "…"_w, "—"_w, "–"_w, "--"_w, ":)"_w);
+  return is_any(document.form(token).back(), '.', '!', '?', ':', ';') ||
+         is_any(document.words[token], "…"_w, "—"_w, "–"_w, "--"_w, ":)"_w);
 }
 
 /// The mark that could end a sentence after `token`, behind any closing marks and citations, or `nothing`.
@@ -35,17 +36,31 @@ Features features_of(const Document& document, TokenRange paragraph, int start, 
   const auto word = [&](int at) { return paragraph.contains(at) ? plain_word(document.words[at]) : 0; };
   const auto shape = [&](int at) { return paragraph.contains(at) ? word_shape(document.form(at)) : 0; };
   int next = token + 1;
-  while (next + 1 < std::min(paragraph.end, token + 4) && !code_point_at(document.form(next), 0).is_alphanumeric()) ++next;
+  while (next + 1 < std::min(paragraph.end, token + 4) && !code_point_at(document.form(next), 0).is_alphanumeric())
+    ++next;
   const WordId next_case = mix(static_cast<WordId>(code_point_at(document.form(next), 0).kind), next > token + 1);
   const WordClasses classes = classes_of(document.words[mark]);
-  const WordId kind = mix(classes.is_title() ? 1 : classes.bits != 0 ? 2 : shape(mark), mark == token ? 0 : word(token));
+  const WordId kind = mix(classes.is_title()  ? 1
+                          : classes.bits != 0 ? 2
+                                              : shape(mark),
+                          mark == token ? 0 : word(token));
   const WordId length = std::min(token - start, 4);
   const WordId next_kind = classes_of(document.words[next]).has(WordClass::stop_word);
-  const std::array<WordId, std::tuple_size_v<Features>> values{
-      next_case, kind, mix(kind, next_case), mix(word(mark), next_case), mix(kind, word(token + 1)), word(mark - 1),
-      mix(shape(mark - 1), mix(kind, next_case)), mix(word(next), next_case), mix(kind, mix(next_kind, next_case)),
-      mix(length, shape(mark - 1)), mix(kind, shape(token + 1)), mix(word(token + 1), shape(token + 2)),
-      mix(length, kind), mix(mix(kind, next_case), shape(next + 1)), mix(word(mark), word(token + 1))};
+  const std::array<WordId, std::tuple_size_v<Features>> values{next_case,
+                                                               kind,
+                                                               mix(kind, next_case),
+                                                               mix(word(mark), next_case),
+                                                               mix(kind, word(token + 1)),
+                                                               word(mark - 1),
+                                                               mix(shape(mark - 1), mix(kind, next_case)),
+                                                               mix(word(next), next_case),
+                                                               mix(kind, mix(next_kind, next_case)),
+                                                               mix(length, shape(mark - 1)),
+                                                               mix(kind, shape(token + 1)),
+                                                               mix(word(token + 1), shape(token + 2)),
+                                                               mix(length, kind),
+                                                               mix(mix(kind, next_case), shape(next + 1)),
+                                                               mix(word(mark), word(token + 1))};
   Features features{};
   for (int i = 0; i < count(values); ++i) features[i] = static_cast<std::uint16_t>(mix(values[i], i));
   return features;

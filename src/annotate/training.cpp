@@ -45,7 +45,8 @@ FeatureIndex index_features(const Documents& documents) {
 std::vector<Sentence> prepare_sentences(const Annotator& annotator, const Documents& documents) {
   const auto input_of = [&](std::string_view form) {
     WordInput input{.vector = annotator.vectors->find(form)};
-    std::ranges::transform(word_features(form), input.rows.begin(), [&](WordId feature) { return annotator.features[feature]; });
+    std::ranges::transform(word_features(form), input.rows.begin(),
+                           [&](WordId feature) { return annotator.features[feature]; });
     return input;
   };
   std::vector<Sentence> sentences;
@@ -146,14 +147,16 @@ class Trainer {
   void embed(Shard& shard, Random& random) const {
     shard.rows.clear();
     int words = 0;
-    for (const Sentence* sentence : shard.sentences) words = shard.rows.emplace_back(TokenRange{words, words + count(sentence->tags)}).end;
+    for (const Sentence* sentence : shard.sentences)
+      words = shard.rows.emplace_back(TokenRange{words, words + count(sentence->tags)}).end;
     shard.vectors.reset(words, annotator_.vectors->dimensions());
     shard.states.reset(words, settings_.width);
     shard.embedding_gradient.uses.clear();
     int row = 0;
     for (const Sentence* sentence : shard.sentences) {
       for (const WordInput& input : random.chance(lower_case_share) ? sentence->in_lower_case : sentence->as_written) {
-        if (!random.chance(vector_dropout)) annotator_.vectors->add_to(shard.vectors[row], input.vector, word_vector_gain);
+        if (!random.chance(vector_dropout))
+          annotator_.vectors->add_to(shard.vectors[row], input.vector, word_vector_gain);
         for (int i = 0; i < count(input.rows); ++i) {
           if (input.rows[i] < 0 || random.chance(i == 0 ? word_dropout : vector_dropout)) continue;
           add_scaled(shard.states[row], embeddings_[input.rows[i]], 1, settings_.width);
@@ -174,9 +177,11 @@ class Trainer {
         float* gradient = shard.of_scores[shard.rows[i].begin + word];
         constexpr int names = SyntaxNetwork::first_name_column;
         add_label_gradient(scores, gradient, count(tag_names.names), sentence.tags[word]);
-        if (!sentence.names.empty()) add_label_gradient(scores + names, gradient + names, name_labels::total, sentence.names[word]);
+        if (!sentence.names.empty())
+          add_label_gradient(scores + names, gradient + names, name_labels::total, sentence.names[word]);
       }
-      parser::learn(network_, shard.scores, shard.rows[i], {sentence.arcs, shard.of_scores, shard.gradient, random, dropout_, exploration});
+      parser::learn(network_, shard.scores, shard.rows[i],
+                    {sentence.arcs, shard.of_scores, shard.gradient, random, dropout_, exploration});
     }
   }
 
@@ -185,9 +190,11 @@ class Trainer {
     embed(shard, random);
     const int words = shard.states.rows;
     std::vector<int> masks(words);
-    for (int row = 0; row < words; ++row) dropout_.apply(shard.states[row], settings_.width, masks[row] = dropout_.draw(random));
+    for (int row = 0; row < words; ++row)
+      dropout_.apply(shard.states[row], settings_.width, masks[row] = dropout_.draw(random));
     const RecurrentBlock::Noise noise{dropout_, random};
-    for (int i = 0; i < settings_.depth; ++i) network_.blocks[i].forward(shard.states, shard.rows, shard.traces[i], &noise);
+    for (int i = 0; i < settings_.depth; ++i)
+      network_.blocks[i].forward(shard.states, shard.rows, shard.traces[i], &noise);
     normalise(shard.states, shard.normal, shard.scales);
     shard.scores.repeat(network_.head_bias, words);
     multiply_add(shard.scores, shard.normal, network_.heads);
@@ -202,7 +209,8 @@ class Trainer {
     of_states.reset(words, settings_.width);
     add_normalise_gradient(of_states, shard.of_normal, shard.normal, shard.scales);
     for (int i = settings_.depth - 1; i >= 0; --i) {
-      network_.blocks[i].backward(of_states, shard.rows, shard.traces[i], dropout_, transposed_[i], shard.gradient.blocks[i]);
+      network_.blocks[i].backward(of_states, shard.rows, shard.traces[i], dropout_, transposed_[i],
+                                  shard.gradient.blocks[i]);
     }
     for (int row = 0; row < words; ++row) dropout_.apply(of_states[row], settings_.width, masks[row]);
     multiply_add_transposed(shard.gradient.from_vectors, shard.vectors, of_states);

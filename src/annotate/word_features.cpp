@@ -30,9 +30,15 @@ WordId plain_word(WordId word) {
 WordFeatures word_features(std::string_view form) {
   const std::string text = lower_case(form);
   const std::string_view lower = text;
-  const auto suffix = [&](std::size_t size) { return mix(hash_bytes(lower.substr(lower.size() - std::min(size, lower.size()))), size); };
-  return {plain_word(hash_bytes(lower)), mix(word_shape(form), "shape"_w), mix(hash_bytes(lower.substr(0, 3)), "prefix"_w),
-          suffix(1), suffix(2), suffix(4)};
+  const auto suffix = [&](std::size_t size) {
+    return mix(hash_bytes(lower.substr(lower.size() - std::min(size, lower.size()))), size);
+  };
+  return {plain_word(hash_bytes(lower)),
+          mix(word_shape(form), "shape"_w),
+          mix(hash_bytes(lower.substr(0, 3)), "prefix"_w),
+          suffix(1),
+          suffix(2),
+          suffix(4)};
 }
 
 }  // namespace reconcile

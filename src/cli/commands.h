@@ -24,6 +24,7 @@ Command train_command();
 Command score_command();
 Command analyze_command();
 Command compare_command();
+Command model_command();
 
 // Flags that several commands share.
 namespace flag {
@@ -33,7 +34,8 @@ constexpr Flag from{"from", one, "FORMAT", "the input's format (default: by exte
 constexpr Flag include{"include", one, "GLOB", "in folders, read only the files that match"};
 constexpr Flag set{"set", one_each_time, "KEY=VALUE", "override a config key; may be repeated"};
 constexpr Flag mentions{"mentions", one, "SOURCE", "predicted (default), or the input's spans as given or candidates"};
-constexpr Flag annotate{"annotate", one, "missing|all", "predict the layers that the input lacks (default), or all but words, sentences and speakers"};
+constexpr Flag annotate{"annotate", one, "missing|all",
+                        "predict the layers that the input lacks (default), or all but words, sentences and speakers"};
 constexpr Flag annotator{"annotator", one, "FILE", "a trained annotator, in place of the built-in one"};
 constexpr Flag scored_singletons{"singletons", one, "keep|drop", "entities mentioned once (default: keep)"};
 constexpr Flag json{"json", Flag::Takes::nothing, "", "print JSON"};

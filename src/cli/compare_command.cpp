@@ -20,12 +20,16 @@ void compare(const Arguments& arguments) {
   refuse_overwriting(find_files(paths, input), arguments.output());
   const std::vector<Record> key = read_corpus({paths[0]}, input, Depth::coreference);
   const auto tallies = [&](const std::string& path) {
-    return score_each(pair_documents(key, read_corpus({path}, input, Depth::coreference), singletons, Mismatch::refuse));
+    return score_each(
+        pair_documents(key, read_corpus({path}, input, Depth::coreference), singletons, Mismatch::refuse));
   };
   const std::vector<Tally> of_a = tallies(paths[1]);
   const Comparison comparison = compare_systems(of_a, tallies(paths[2]), trials, seed);
-  if (count(key) < fewest_telling_documents) log::warn("the tests resample documents, and {} are too few to show a difference", key.size());
-  write_file(arguments.output(), arguments.has("json") ? comparison.json() : fmt::format("A: {}\nB: {}\n\n{}", paths[1], paths[2], comparison.table()));
+  if (count(key) < fewest_telling_documents)
+    log::warn("the tests resample documents, and {} are too few to show a difference", key.size());
+  write_file(arguments.output(), arguments.has("json")
+                                     ? comparison.json()
+                                     : fmt::format("A: {}\nB: {}\n\n{}", paths[1], paths[2], comparison.table()));
 }
 
 }  // namespace
@@ -38,7 +42,10 @@ Command compare_command() {
           {flag::json,
            {"trials", one, "N", "samples for each test (default: 10000)"},
            {"seed", one, "N", "runs with one seed repeat exactly"},
-           flag::scored_singletons, flag::output, flag::from, flag::include},
+           flag::scored_singletons,
+           flag::output,
+           flag::from,
+           flag::include},
           "  reconcile compare dev.conll new.response old.response\n",
           compare};
 }

@@ -18,7 +18,9 @@ constexpr Flag common_flags[] = {
     {"help,h", Flag::Takes::nothing, "", "show this help"},
     {"version", Flag::Takes::nothing, "", "show the version"}};
 
-std::vector<Command> commands() { return {resolve_command(), train_command(), score_command(), analyze_command(), compare_command()}; }
+std::vector<Command> commands() {
+  return {resolve_command(), train_command(), score_command(), analyze_command(), compare_command(), model_command()};
+}
 
 void print(std::string_view text) { write_file(std::string(standard_stream), text); }
 

@@ -20,15 +20,16 @@ void resolve(const Arguments& arguments) {
       .output = arguments.output(),
       .to = arguments.choice("to", format_names),
       .annotation = annotation_options(arguments),
-.options = {.mentions = arguments.choice("mentions", mention_source_names).value_or(MentionSource::predicted),
-                  .threshold = arguments.probability("threshold"),
-                  .singletons = arguments.choice("singletons", singleton_names).value_or(Singletons::drop)}};
+      .options = {.mentions = arguments.choice("mentions", mention_source_names).value_or(MentionSource::predicted),
+                  .threshold = arguments.probability("threshold")}};
+  const std::optional<Singletons> singletons = arguments.choice("singletons", singleton_names);
   run.mentions_were_chosen = arguments.has("mentions");
   if (run.to == Format::text) throw UsageError("text is only read; --to takes pretty, jsonl, conll or conllu");
   const Model model = chosen_model(arguments);
   if (run.options.threshold && !model.resolver().has_probabilities()) {
     throw UsageError(fmt::format("--threshold needs probabilities, and {} is rule-based or gives none", model.name()));
   }
+  run.options.singletons = singletons.value_or(model.resolver().singletons());
   log::info("model: {}", model.name());
   if (run.inputs.empty()) {
     run.inputs.emplace_back(standard_stream);
@@ -52,13 +53,13 @@ Command resolve_command() {
            {"to", one, "FORMAT", "pretty, jsonl, conll or conllu (default: by -o, else the input's; pretty for text)"},
            flag::include,
            flag::mentions,
-flag::annotate,
-flag::annotator,
+           flag::annotate,
+           flag::annotator,
            {"threshold", one, "X", "least probability for a link (default: the model's)"},
-           {"singletons", one, "keep|drop", "entities mentioned once (default: drop)"}},
+           {"singletons", one, "keep|drop", "entities mentioned once (default: the model's convention)"}},
           "  echo 'Clara parked her scooter.' | reconcile resolve\n"
-"  reconcile resolve articles/ --to jsonl -o entities.jsonl\n"
-"  reconcile resolve doc.conll -o doc.response\n"
+          "  reconcile resolve articles/ --to jsonl -o entities.jsonl\n"
+          "  reconcile resolve doc.conll -o doc.response\n"
           "  reconcile resolve --model conll.model --mentions given dev.conllu\n"
           "  reconcile resolve ontonotes/development --include '*gold_conll' -o dev.response\n",
           resolve};

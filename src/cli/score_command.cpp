@@ -47,7 +47,6 @@ void score(const Arguments& arguments) {
 }  // namespace
 
 Command score_command() {
-  
   return {"score",
           "score a response against a key",
           "reconcile score [OPTIONS] KEY RESPONSE\n       reconcile score METRIC KEY RESPONSE [NAME]\n\n"

@@ -21,13 +21,16 @@ void override_corpus(const Arguments& arguments, CorpusSettings& corpus, const s
   if (arguments.has("train")) corpus.train = arguments.list("train");
   if (arguments.has("dev")) corpus.dev = arguments.list("dev");
   corpus.vectors = arguments.text("vectors", corpus.vectors);
-  for (const auto* paths : {&corpus.train, &corpus.dev}) refuse_overwriting(find_files(*paths, arguments.input_options()), output);
+  for (const auto* paths : {&corpus.train, &corpus.dev})
+    refuse_overwriting(find_files(*paths, arguments.input_options()), output);
   refuse_overwriting({arguments.text("config", ""), corpus.vectors}, output);
 }
 
 void train(const Arguments& arguments) {
-  if (!arguments.has("config")) throw UsageError("train needs --config: a JSON file, or one of " + join(shipped_configs(), ", "));
-  if (!arguments.positional().empty()) throw UsageError("give the corpus with --train, not as " + excerpt(arguments.positional()[0]));
+  if (!arguments.has("config"))
+    throw UsageError("train needs --config: a JSON file, or one of " + join(shipped_configs(), ", "));
+  if (!arguments.positional().empty())
+    throw UsageError("give the corpus with --train, not as " + excerpt(arguments.positional()[0]));
   const std::string path = arguments.text("output", default_model_path(arguments.text("config", "")));
   if (path == standard_stream) throw UsageError("train writes its model to a file; give -o a name");
   const bool looks_like_name = path.find_first_of("./") == std::string::npos || path.starts_with('-');
@@ -39,6 +42,7 @@ void train(const Arguments& arguments) {
   TrainedFile trained;
   std::string flags;
   if (is_annotator_config(config)) {
+    if (arguments.has("init")) throw UsageError("--init continues a ranker; use it with a config such as ranker.json");
     AnnotatorSetup setup(config);
     override_corpus(arguments, setup.corpus, path);
     trained = train_annotator_file(setup, arguments.input_options());
@@ -46,14 +50,17 @@ void train(const Arguments& arguments) {
   } else {
     Setup setup(config);
     override_corpus(arguments, setup.corpus, path);
+    setup.initial_model = arguments.text("init", "");
     flags = "--model " + shown_path;
-    if (setup.mentions != MentionSource::predicted) flags += fmt::format(" --mentions {}", mention_source_names[setup.mentions]);
+    if (setup.mentions != MentionSource::predicted)
+      flags += fmt::format(" --mentions {}", mention_source_names[setup.mentions]);
     trained = train_model(std::move(setup), arguments.input_options(), annotation_options(arguments));
   }
   output.write(trained.file.bytes());
   output.commit();
-  write_file(std::string(standard_stream),
-             fmt::format("Scores on dev:\n{}\nTo use the model:\n  reconcile resolve {} INPUT\n", trained.dev_report, flags));
+  write_file(
+      std::string(standard_stream),
+      fmt::format("Scores on dev:\n{}\nTo use the model:\n  reconcile resolve {} INPUT\n", trained.dev_report, flags));
 }
 
 }  // namespace
@@ -67,6 +74,7 @@ Command train_command() {
            {"train", several, "PATH...", "training files or folders (default: a demonstration sample)"},
            {"dev", several, "PATH...", "documents to tune on (default: a tenth of train)"},
            {"vectors", one, "FILE", "word2vec or GloVe vectors (default: the built-in table)"},
+           {"init", one, "MODEL", "continue from a ranker model, such as default"},
            flag::set,
            {"seed", one, "N", "runs with one seed repeat exactly"},
            {"output,o", one, "FILE", "the model file (default: ./CONFIG_NAME.model)"},
@@ -77,6 +85,7 @@ Command train_command() {
            flag::annotator},
           "  reconcile train --config conll.json --train train.conll --dev dev.conll\n"
           "  reconcile train --config conll.json --train corpus/ --set clusterer.name=best_first -o best.model\n"
+          "  reconcile train --config ranker.json --init default --train corrected.jsonl\n"
           "  reconcile train --config annotator.json --train treebanks/ --vectors vectors.bin\n",
           train};
 }

@@ -50,8 +50,11 @@ ModelFile ModelFile::open(const std::string& path) {
   return file;
 }
 
-void ModelFile::copy_section(const ModelFile& from, const std::string& section) {
-  sections_[section] = keep(std::string(from.packed(section)));
+std::uint64_t ModelFile::fingerprint(std::string_view section) const {
+  // A frame ends in the checksum of its content.
+  constexpr std::size_t tail = 256;
+  const std::string_view frame = packed(section);
+  return mix(hash_bytes(frame.substr(frame.size() - std::min(frame.size(), tail))), frame.size());
 }
 
 std::string ModelFile::bytes() const {

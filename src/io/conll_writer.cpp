@@ -61,14 +61,17 @@ std::vector<std::pair<int, Column>> predicted_columns(const Document& document) 
   };
   add(Layer::tags, conll_column::tag, [&](int token) { return tag_names[document.tags[token]]; });
   // OntoNotes lemmas are sparse, so an empty column beside real trees is left as it is.
-  if (!document.layers.has(Layer::constituents)) add(Layer::lemmas, conll_column::lemma, [&](int token) { return std::string_view(document.lemmas[token]); });
+  if (!document.layers.has(Layer::constituents))
+    add(Layer::lemmas, conll_column::lemma, [&](int token) { return std::string_view(document.lemmas[token]); });
   if (document.predicted.has(Layer::dependencies)) columns.emplace_back(conll_column::parse, tree_column(document));
-  if (document.predicted.has(Layer::named_entities)) columns.emplace_back(conll_column::named_entity, named_entity_column(document));
+  if (document.predicted.has(Layer::named_entities))
+    columns.emplace_back(conll_column::named_entity, named_entity_column(document));
   return columns;
 }
 
 /// A row too short for the layers becomes a full one.
-std::string filled_row(const ConllRow& row, int position, int token, const std::vector<std::pair<int, Column>>& columns) {
+std::string filled_row(const ConllRow& row, int position, int token,
+                       const std::vector<std::pair<int, Column>>& columns) {
   const std::string index = std::to_string(position);
   std::vector<std::string_view> cells = row.cells;
   if (count(cells) <= conll_column::word) cells = {cells.size() > 1 ? cells[0] : "-", "0", index, row.word()};

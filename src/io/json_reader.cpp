@@ -9,12 +9,16 @@ namespace {
 
 class JsonReader {
  public:
-  explicit JsonReader(Record& record) : record_(record), document_(record.document), json_(parse_json(record.source, record.location)) {}
+  explicit JsonReader(Record& record)
+      : record_(record), document_(record.document), json_(parse_json(record.source, record.location)) {}
 
   void read() {
-    if (!json_.is_object()) fail("the line is not a JSON object", R"(write one object a line, such as {"text": "..."})");
+    if (!json_.is_object())
+      fail("the line is not a JSON object", R"(write one object a line, such as {"text": "..."})");
     const Json id = json_.value("id", Json());
-    document_.name = id.is_null() ? fmt::format("{}:{}", default_name(record_), record_.location.line) : id.is_string() ? id.get<std::string>() : id.dump();
+    document_.name = id.is_null()     ? fmt::format("{}:{}", default_name(record_), record_.location.line)
+                     : id.is_string() ? id.get<std::string>()
+                                      : id.dump();
     const std::vector<Block> blocks = has("turns") ? read_turns() : read_text();
     if (document_.text.size() > max_document_bytes) refuse_oversized(record_.location);
 
@@ -22,7 +26,8 @@ class JsonReader {
     std::vector<Span> candidates;
     for (const Json& entity : list(json_, "entities")) {
       std::vector<Span>& spans = entities.emplace_back();
-      if (!entity.contains("mentions")) fail("an entity has no \"mentions\"", R"(write it as {"mentions": [{"start": 0, "end": 5}]})");
+      if (!entity.contains("mentions"))
+        fail("an entity has no \"mentions\"", R"(write it as {"mentions": [{"start": 0, "end": 5}]})");
       for (const Json& mention : list(entity, "mentions")) spans.push_back(read_span(mention));
     }
     for (const Json& mention : list(json_, "mentions")) candidates.push_back(read_span(mention));
@@ -33,13 +38,16 @@ class JsonReader {
   }
 
  private:
-  [[noreturn]] void fail(std::string_view problem, std::string_view hint) const { throw InputError(record_.location, problem, hint); }
+  [[noreturn]] void fail(std::string_view problem, std::string_view hint) const {
+    throw InputError(record_.location, problem, hint);
+  }
   [[nodiscard]] bool has(const char* key) const { return json_.contains(key) && !json_[key].is_null(); }
 
   [[nodiscard]] const Json& list(const Json& object, const char* key) const {
     static const Json empty = Json::array();
     if (!object.contains(key) || object[key].is_null()) return empty;
-    if (!object[key].is_array()) fail(fmt::format("\"{}\" is not a list", key), "write it in square brackets, or rename the field");
+    if (!object[key].is_array())
+      fail(fmt::format("\"{}\" is not a list", key), "write it in square brackets, or rename the field");
     return object[key];
   }
 
@@ -52,7 +60,8 @@ class JsonReader {
 
   std::vector<Block> read_text() {
     document_.text = text_of(json_);
-    return mark_transcript(document_.text, find_blocks(document_.text, {0, static_cast<std::uint32_t>(document_.text.size())}));
+    return mark_transcript(document_.text,
+                           find_blocks(document_.text, {0, static_cast<std::uint32_t>(document_.text.size())}));
   }
 
   std::vector<Block> read_turns() {
@@ -69,7 +78,8 @@ class JsonReader {
         blocks.push_back(std::move(block));
       }
     }
-    if (has("text") && text_of(json_) != text) fail(R"(the record has both "text" and "turns", and they differ)", "keep one of them");
+    if (has("text") && text_of(json_) != text)
+      fail(R"(the record has both "text" and "turns", and they differ)", "keep one of them");
     return blocks;
   }
 
@@ -79,13 +89,15 @@ class JsonReader {
     const bool is_pair = mention.is_array() && mention.size() == 2;
     const Json start = is_pair ? mention[0] : mention.is_object() ? mention.value("start", Json()) : Json();
     const Json end = is_pair ? mention[1] : mention.is_object() ? mention.value("end", Json()) : Json();
-    if (!start.is_number_unsigned() || !end.is_number_unsigned() || start >= end || end.get<std::size_t>() >= byte_at_.size()) {
+    if (!start.is_number_unsigned() || !end.is_number_unsigned() || start >= end ||
+        end.get<std::size_t>() >= byte_at_.size()) {
       fail(fmt::format("the mention {} is not a span of the text", excerpt(mention.dump())),
            fmt::format("give a start and an end in code points, with 0 <= start < end <= {}", byte_at_.size() - 1));
     }
     const Span span{byte_at_[start.get<std::size_t>()], byte_at_[end.get<std::size_t>()]};
     if (mention.contains("text") && mention["text"] != document_.view(span)) {
-      fail(fmt::format("the mention {} has the offsets of {}", mention["text"].dump(), excerpt(document_.view(span))), "correct its start and end, or its text");
+      fail(fmt::format("the mention {} has the offsets of {}", mention["text"].dump(), excerpt(document_.view(span))),
+           "correct its start and end, or its text");
     }
     cuts_.insert(cuts_.end(), {span.begin, span.end});
     return span;
@@ -93,7 +105,8 @@ class JsonReader {
 
   [[nodiscard]] Entity mentions_at(const std::vector<Span>& spans) const {
     const auto first_from = [&](std::uint32_t offset) {
-      return static_cast<int>(std::ranges::lower_bound(document_.tokens, offset, {}, &Span::begin) - document_.tokens.begin());
+      return static_cast<int>(std::ranges::lower_bound(document_.tokens, offset, {}, &Span::begin) -
+                              document_.tokens.begin());
     };
     Entity mentions;
     for (const Span span : spans) {

@@ -27,7 +27,8 @@ std::string write_jsonl(const Record& record, const Entities& entities) {
                                                  {"type", mention_type_names[mention.type]}});
       if (mention.probability) written["probability"] = std::round(*mention.probability * 1e4) / 1e4;
     }
-    listed.push_back({{"id", listed.size()}, {"name", entity_name(document, entity)}, {"mentions", std::move(mentions)}});
+    listed.push_back(
+        {{"id", listed.size()}, {"name", entity_name(document, entity)}, {"mentions", std::move(mentions)}});
   }
   json["entities"] = std::move(listed);
   // A file's name, which is its id, may not be UTF-8.

@@ -49,9 +49,11 @@ std::string describe(const Document& document, const Entity& entity) {
   std::vector<std::string> forms;
   for (const Mention& mention : entity) {
     const std::string form = on_one_line(document.phrase(mention.range));
-    if (seen.insert(word_id(form)).second && forms.size() <= most_forms) forms.push_back(forms.size() == most_forms ? "..." : form);
+    if (seen.insert(word_id(form)).second && forms.size() <= most_forms)
+      forms.push_back(forms.size() == most_forms ? "..." : form);
   }
-  return fmt::format("{} ({} mention{}): {}", entity_name(document, entity), entity.size(), entity.size() == 1 ? "" : "s", join(forms, " | "));
+  return fmt::format("{} ({} mention{}): {}", entity_name(document, entity), entity.size(),
+                     entity.size() == 1 ? "" : "s", join(forms, " | "));
 }
 
 }  // namespace
@@ -61,7 +63,8 @@ std::string write_pretty(const Record& record, const Entities& entities) {
   if (record.is_one_of_many) append_printable(out, fmt::format("==> {} <==\n", record.document.name));
   if (record.document.size() > 0) out += bracketed_text(record.document, entities) + "\n\n";
   if (entities.empty()) out += "No entities.\n";
-  for (int id = 0; id < count(entities); ++id) append_printable(out, fmt::format("{}. {}\n", id + 1, describe(record.document, entities[id])));
+  for (int id = 0; id < count(entities); ++id)
+    append_printable(out, fmt::format("{}. {}\n", id + 1, describe(record.document, entities[id])));
   return out;
 }
 

@@ -33,7 +33,8 @@ std::optional<Format> format_shown_by(std::string_view line) {
   for (const std::string_view comment : {"# newdoc", "# sent_id", "# global.Entity", "# text ="}) {
     if (line.starts_with(comment)) return Format::conllu;
   }
-  if (const std::string_view json = trim(line); json.starts_with('{') && trim(json.substr(1)).starts_with('"')) return Format::jsonl;
+  if (const std::string_view json = trim(line); json.starts_with('{') && trim(json.substr(1)).starts_with('"'))
+    return Format::jsonl;
   if (line.starts_with("1\t") && std::ranges::count(trim(line), '\t') == 9) return Format::conllu;
   return std::nullopt;
 }
@@ -134,10 +135,11 @@ bool RecordReader::open_next_file() {
   begun_.format = stated.value_or(shown.value_or(Format::text));
   owes_text_ = begun_.format == Format::text;
   const std::string_view first = lines_->peek();
-  const bool is_prose = !shown && is_content(first) && first.find('\t') == std::string_view::npos && !is_any(trim(first).back(), '-', ')') &&
-                        !is_ascii_digit(trim(first).back());
+  const bool is_prose = !shown && is_content(first) && first.find('\t') == std::string_view::npos &&
+                        !is_any(trim(first).back(), '-', ')') && !is_ascii_digit(trim(first).back());
   if (is_prose && is_any(begun_.format, Format::conll, Format::conllu)) {
-    throw InputError(lines_->location(), fmt::format("this is not {}: the line has no columns", format_names[begun_.format]),
+    throw InputError(lines_->location(),
+                     fmt::format("this is not {}: the line has no columns", format_names[begun_.format]),
                      "for plain text pass --from text, or rename the file");
   }
   return true;
@@ -175,8 +177,10 @@ std::vector<Record> read_corpus(const std::vector<std::string>& paths, const Inp
     return [&, record = std::make_shared<Record>(std::move(*next))]() -> OrderedStep {
       parse_record(*record, depth);
       if (record->format == Format::text) {
-        throw InputError({record->location.file}, record->document.size() == 0 ? "holds no documents" : "is plain text, which marks no coreference",
-                         "give a conll, conllu or jsonl file; in a folder, choose files with --include");
+        throw InputError(
+            {record->location.file},
+            record->document.size() == 0 ? "holds no documents" : "is plain text, which marks no coreference",
+            "give a conll, conllu or jsonl file; in a folder, choose files with --include");
       }
       std::string().swap(record->source);
       return [&, record] {

@@ -86,7 +86,8 @@ Matrix Matrix::transposed() const {
   Matrix result(columns, rows);
   for (int block = 0; block < rows; block += matrix_alignment) {
     for (int column = 0; column < columns; ++column) {
-      for (int row = block; row < std::min(rows, block + matrix_alignment); ++row) result[column][row] = (*this)[row][column];
+      for (int row = block; row < std::min(rows, block + matrix_alignment); ++row)
+        result[column][row] = (*this)[row][column];
     }
   }
   return result;
@@ -100,7 +101,8 @@ void multiply_add_transposed(Matrix& sum, const Matrix& left, const Matrix& righ
   // In slices that stay in the cache.
   constexpr int slice = 64;
   for (int row = 0; row < left.rows; row += slice) {
-    multiply({sum[0], left[row], right[row], right.columns, std::min(slice, left.rows - row), 1, left.columns}, left.columns);
+    multiply({sum[0], left[row], right[row], right.columns, std::min(slice, left.rows - row), 1, left.columns},
+             left.columns);
   }
 }
 
@@ -123,7 +125,8 @@ void softmax(float* scores, int size) {
   constexpr float negligible = -25;
   const float highest = *std::max_element(scores, scores + size);
   float total = 0;
-  for (int i = 0; i < size; ++i) total += scores[i] = scores[i] - highest < negligible ? 0 : std::exp(scores[i] - highest);
+  for (int i = 0; i < size; ++i)
+    total += scores[i] = scores[i] - highest < negligible ? 0 : std::exp(scores[i] - highest);
   for (int i = 0; i < size; ++i) scores[i] /= total;
 }
 
@@ -133,7 +136,8 @@ ByteMatrix::ByteMatrix(const Matrix& matrix) : columns(matrix.columns) {
     float largest = 1e-12F;
     for (int i = 0; i < columns; ++i) largest = std::max(largest, std::abs(matrix[row][i]));
     scales.push_back(largest / 127);
-    for (int i = 0; i < columns; ++i) values.push_back(static_cast<std::int8_t>(std::lrint(matrix[row][i] / scales.back())));
+    for (int i = 0; i < columns; ++i)
+      values.push_back(static_cast<std::int8_t>(std::lrint(matrix[row][i] / scales.back())));
   }
 }
 

@@ -30,13 +30,14 @@ RECONCILE_VECTORISED void multiply_each(float* __restrict values, const float* _
 Adam::Adam(Matrix& weights) : weights_(&weights), mean_(weights.values.size()), variance_(weights.values.size()) {}
 
 void Adam::apply(std::size_t offset, const float* gradient, int size, const Step& step) {
-  adam_step(weights_->values.data() + offset, mean_.data() + offset, variance_.data() + offset, gradient, size, step.rate,
-            1 - step.rate * step.decay);
+  adam_step(weights_->values.data() + offset, mean_.data() + offset, variance_.data() + offset, gradient, size,
+            step.rate, 1 - step.rate * step.decay);
 }
 
 void Adam::update(const std::vector<Matrix*>& gradients, const Step& step) {
   Matrix& total = *gradients[0];
-  for (int shard = 1; shard < count(gradients); ++shard) add_scaled(total[0], (*gradients[shard])[0], 1, count(total.values));
+  for (int shard = 1; shard < count(gradients); ++shard)
+    add_scaled(total[0], (*gradients[shard])[0], 1, count(total.values));
   apply(0, total[0], count(total.values), step);
   for (Matrix* gradient : gradients) std::ranges::fill(gradient->values, 0);
 }

@@ -14,7 +14,8 @@ constexpr int most_dimensions = 4096;
 
 class VectorReader {
  public:
-  VectorReader(const std::string& path, int most_words) : bytes_(read_file(path)), rest_(bytes_), where_{path, 1}, most_words_(most_words) {}
+  VectorReader(const std::string& path, int most_words)
+      : bytes_(read_file(path)), rest_(bytes_), where_{path, 1}, most_words_(most_words) {}
 
   VectorFile read() {
     if (rest_.starts_with(byte_order_mark)) rest_.remove_prefix(byte_order_mark.size());
@@ -22,9 +23,12 @@ class VectorReader {
     const bool is_binary = promised && !next_line_is_text();
     const int wanted = std::min(most_words_, promised.value_or(most_words_));
     while (count(file_.words) < wanted && !trim(rest_).empty()) is_binary ? read_binary_row() : read_text_row();
-    if (promised && count(file_.words) < wanted) fail_truncated(fmt::format("it promises {} words and holds {}", *promised, file_.words.size()));
+    if (promised && count(file_.words) < wanted)
+      fail_truncated(fmt::format("it promises {} words and holds {}", *promised, file_.words.size()));
     if (promised && wanted == *promised && !trim(rest_).empty()) {
-      throw InputError(where_, fmt::format("there is more than the {} words of {} values that the first line promises", *promised, file_.vectors.columns),
+      throw InputError(where_,
+                       fmt::format("there is more than the {} words of {} values that the first line promises",
+                                   *promised, file_.vectors.columns),
                        "correct the first line");
     }
     if (file_.words.empty()) throw InputError({where_.file}, "holds no vectors", "give a word2vec or GloVe file");
@@ -48,7 +52,8 @@ class VectorReader {
     const auto dimensions = words ? parse_number<int>(fields_[1]) : std::nullopt;
     file_.vectors.columns = dimensions.value_or(count(fields_) - 1);
     if (file_.vectors.columns < 1 || file_.vectors.columns > most_dimensions) {
-      throw InputError(where_, "not a vector file", "give word2vec's binary or text format, or GloVe's text, uncompressed");
+      throw InputError(where_, "not a vector file",
+                       "give word2vec's binary or text format, or GloVe's text, uncompressed");
     }
     if (!dimensions) return std::nullopt;
     rest_ = after;
@@ -60,14 +65,16 @@ class VectorReader {
     std::string_view after = rest_;
     split_on_spaces(take_line(after), fields_);
     const auto is_number = [](std::string_view field) { return parse_number<double>(field).has_value(); };
-    return count(fields_) > std::min(2, file_.vectors.columns) && std::all_of(fields_.begin() + 1, fields_.end(), is_number);
+    return count(fields_) > std::min(2, file_.vectors.columns) &&
+           std::all_of(fields_.begin() + 1, fields_.end(), is_number);
   }
 
   void read_binary_row() {
     while (rest_.starts_with('\n')) rest_.remove_prefix(1);
     const std::size_t space = rest_.find(' ');
     const std::size_t size = file_.vectors.columns * sizeof(float);
-    if (space == std::string_view::npos || rest_.size() - space - 1 < size) fail_truncated(fmt::format("word {} is cut short", file_.words.size() + 1));
+    if (space == std::string_view::npos || rest_.size() - space - 1 < size)
+      fail_truncated(fmt::format("word {} is cut short", file_.words.size() + 1));
     file_.words.emplace_back(rest_.substr(0, space));
     std::vector<float>& values = file_.vectors.values;
     values.resize(values.size() + file_.vectors.columns);
@@ -83,11 +90,14 @@ class VectorReader {
     while (first_value > 1 && parse_number<double>(fields_[first_value - 1])) --first_value;
     if (!fields_.empty()) {
       if (count(fields_) - first_value != file_.vectors.columns) {
-        throw InputError(where_, fmt::format("the row has {} values where the others have {}", count(fields_) - first_value, file_.vectors.columns),
+        throw InputError(where_,
+                         fmt::format("the row has {} values where the others have {}", count(fields_) - first_value,
+                                     file_.vectors.columns),
                          "every row is a word and the same number of values; the file may be truncated");
       }
       file_.words.emplace_back(fields_[0].begin(), fields_[first_value - 1].end());
-      for (int i = first_value; i < count(fields_); ++i) file_.vectors.values.push_back(static_cast<float>(parse_number<double>(fields_[i]).value_or(0)));
+      for (int i = first_value; i < count(fields_); ++i)
+        file_.vectors.values.push_back(static_cast<float>(parse_number<double>(fields_[i]).value_or(0)));
     }
     ++where_.line;
   }

@@ -1,6 +1,7 @@
 #include "reconcile/learn/word_vectors.h"
 
 #include <Eigen/Eigenvalues>
+#include <mutex>
 
 #include "reconcile/core/text.h"
 
@@ -34,6 +35,16 @@ WordVectors::WordVectors(VectorFile file) {
   index_ = FeatureIndex(ids);
   normalise_rows(file.vectors);
   table_ = ByteMatrix(file.vectors);
+}
+
+std::shared_ptr<const WordVectors> load_vectors(const ModelFile& file) {
+  static std::mutex mutex;
+  static std::map<WordId, std::weak_ptr<const WordVectors>> loaded;
+  const std::lock_guard lock(mutex);
+  std::weak_ptr<const WordVectors>& known = loaded[file.fingerprint("vectors")];
+  std::shared_ptr<const WordVectors> vectors = known.lock();
+  if (!vectors) known = vectors = std::make_shared<const WordVectors>(file.get<WordVectors>("vectors"));
+  return vectors;
 }
 
 int WordVectors::find(std::string_view word) const {

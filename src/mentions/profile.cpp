@@ -149,15 +149,21 @@ class Describer {
 
   void describe_label(Profile& mention) const {
     TokenRange& label = mention.label;
-    label = mention.is_name ? mention.name : TokenRange{mention.range.begin, std::max(mention.head + 1, mention.name.end)};
+    label =
+        mention.is_name ? mention.name : TokenRange{mention.range.begin, std::max(mention.head + 1, mention.name.end)};
     if (mention.is_coordination) label = mention.range;
-    while (mention.name_type == NameType::person && label.begin > mention.range.begin && context_.classes[label.begin - 1].is_title()) --label.begin;
+    while (mention.name_type == NameType::person && label.begin > mention.range.begin &&
+           context_.classes[label.begin - 1].is_title())
+      --label.begin;
     if (label.size() > 1 && context_.tag(label.last()) == Tag::POS) --label.end;
     if (!mention.is_proper || label.size() > longest_known_name) return;
     const bool has_article = label.size() > 1 && context_.word(label.begin) == "the"_w;
-    const std::string name = lower_case(on_one_line(document_.phrase({label.begin + (has_article ? 1 : 0), label.end})));
+    const std::string name =
+        lower_case(on_one_line(document_.phrase({label.begin + (has_article ? 1 : 0), label.end})));
     mention.named_senses = context_.lexicon.senses[hash_bytes(name)];
-    mention.homelands = context_.lexicon.places[hash_bytes(name.ends_with("ns") || name.ends_with("is") ? name.substr(0, name.size() - 1) : name)];
+    mention.homelands =
+        context_.lexicon
+            .places[hash_bytes(name.ends_with("ns") || name.ends_with("is") ? name.substr(0, name.size() - 1) : name)];
   }
 
   void describe_initials(Profile& mention) const {

@@ -88,7 +88,8 @@ bool is_demonym(const Profile& a, const Profile& m) {
     return !left.empty() && std::ranges::find_first_of(left, right) != left.end();
   };
   // WordNet lists a state's abbreviations among its names.
-  const bool is_one_place = is_place(a.name_type) && is_place(m.name_type) && a.text != m.text && share(a.named_senses, m.named_senses);
+  const bool is_one_place =
+      is_place(a.name_type) && is_place(m.name_type) && a.text != m.text && share(a.named_senses, m.named_senses);
   return is_one_place || share(a.homelands, m.named_senses) || share(m.homelands, a.named_senses);
 }
 

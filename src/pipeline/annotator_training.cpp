@@ -32,12 +32,16 @@ AnnotatorSetup::AnnotatorSetup(const Options& config)
       fold(config.section("hold_out").integer("fold", 0, 0, folds - 1)),
       saved_config(finish_config(config)) {}
 
-int fold_of(const Document& document, int folds) { return static_cast<int>(mix(hash_bytes(short_name(document.name)), 0) % folds); }
+int fold_of(const Document& document, int folds) {
+  return static_cast<int>(mix(hash_bytes(short_name(document.name)), 0) % folds);
+}
 
 TrainedFile train_annotator_file(const AnnotatorSetup& setup, const InputOptions& input) {
   Splits splits = read_splits(setup.corpus, input);
   if (setup.folds > 1) {
-    std::erase_if(splits.train, [&](const Record& record) { return !record.key.empty() && fold_of(record.document, setup.folds) == setup.fold; });
+    std::erase_if(splits.train, [&](const Record& record) {
+      return !record.key.empty() && fold_of(record.document, setup.folds) == setup.fold;
+    });
   }
   const Documents train = treebank_documents(splits.train);
   const Documents dev = treebank_documents(splits.dev);

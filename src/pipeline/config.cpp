@@ -4,10 +4,10 @@
 
 #include <filesystem>
 
-
 #include "reconcile/core/files.h"
 #include "reconcile/core/resources.h"
 #include "reconcile/pairwise/pairwise_resolver.h"
+#include "reconcile/ranker/ranker_resolver.h"
 #include "reconcile/recall/sieve_resolver.h"
 
 namespace reconcile {
@@ -15,16 +15,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-enum class System : std::uint8_t { pairwise, sieve };
-constexpr auto system_names = names_of<System>("pairwise", "sieve");
+enum class System : std::uint8_t { pairwise, sieve, ranker };
+constexpr auto system_names = names_of<System>("pairwise", "sieve", "ranker");
 
 std::unique_ptr<Resolver> make_resolver(const Options& config) {
-  if (is_annotator_config(config)) config.fail("annotator", "describes an annotator, not a resolver", "give its model to --annotator");
+  if (is_annotator_config(config))
+    config.fail("annotator", "describes an annotator, not a resolver", "give its model to --annotator");
   switch (config.choice("resolver", system_names, System::pairwise)) {
     case System::pairwise:
       return make_pairwise_resolver(config);
     case System::sieve:
       return make_sieve_resolver(config);
+    case System::ranker:
+      return make_ranker_resolver(config);
   }
   return nullptr;
 }
@@ -95,7 +98,7 @@ std::string finish_config(const Options& config) {
   static_cast<void>(config.text("description", ""));
   config.reject_unknown_keys();
   Options portable(config.dump(), "");
-  for (const std::string_view key : {"train", "dev", "vectors", "lexicon"}) portable.erase(key);
+  for (const std::string_view key : {"train", "dev", "vectors", "lexicon", "data"}) portable.erase(key);
   return portable.dump();
 }
 

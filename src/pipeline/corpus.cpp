@@ -48,7 +48,8 @@ CorpusSettings::CorpusSettings(const Options& config)
 
 Splits read_splits(const CorpusSettings& settings, const InputOptions& input) {
   Splits splits;
-  splits.train = settings.train.empty() ? demonstration_sample() : read_corpus(settings.train, input, Depth::all_layers);
+  splits.train =
+      settings.train.empty() ? demonstration_sample() : read_corpus(settings.train, input, Depth::all_layers);
   Random random(settings.seed);
   if (!settings.dev.empty()) {
     splits.dev = read_corpus(settings.dev, input, Depth::all_layers);
@@ -63,7 +64,8 @@ Splits read_splits(const CorpusSettings& settings, const InputOptions& input) {
     splits.dev = take_sample(splits.train, std::max(1, count(splits.train) / 10), random);
     log::info("no --dev corpus: holding out a tenth of the training documents");
   }
-  splits.train = take_sample(splits.train, std::max(1, static_cast<int>(settings.train_fraction * count(splits.train))), random);
+  splits.train =
+      take_sample(splits.train, std::max(1, static_cast<int>(settings.train_fraction * count(splits.train))), random);
   return splits;
 }
 

@@ -26,7 +26,7 @@ void complete_layers(Document& document, const AnnotationOptions& options) {
 }
 
 std::shared_ptr<const WordVectors> built_in_vectors() {
-  static const auto vectors = std::make_shared<const WordVectors>(built_in_file().get<WordVectors>("vectors"));
+  static const auto vectors = load_vectors(built_in_file());
   return vectors;
 }
 
@@ -37,7 +37,7 @@ const Annotator& built_in_annotator() {
 
 std::shared_ptr<const Annotator> open_annotator(const std::string& path) {
   const ModelFile file = ModelFile::open(path);
-  return std::make_shared<const Annotator>(Annotator::load(file, std::make_shared<const WordVectors>(file.get<WordVectors>("vectors"))));
+  return std::make_shared<const Annotator>(Annotator::load(file, load_vectors(file)));
 }
 
 }  // namespace reconcile

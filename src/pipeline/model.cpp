@@ -5,27 +5,13 @@
 #include <filesystem>
 
 #include "reconcile/core/resources.h"
+#include "reconcile/pipeline/catalogue.h"
 
 namespace reconcile {
 namespace {
 
-constexpr std::string_view default_model = "reconcile";
-constexpr std::array<std::string_view, 3> built_in_models{"default", "reconcile", "sieve"};
-
-constexpr std::array<std::string_view, 5> keys_free_after_training{"clusterer", "pairs", "passes", "window", "ontonotes_conventions"};
-
-ModelFile find_model(const std::string& name_or_path) {
-  if (std::ranges::count(built_in_models, name_or_path) > 0) {
-    const std::string name(name_or_path == "default" ? default_model : name_or_path);
-    
-    return {find_resource(fmt::format("data/models/{}.model", name)).value_or(""), name};
-  }
-  if (!std::filesystem::exists(name_or_path)) {
-    throw InputError({name_or_path}, "no such model",
-                     "give a file that 'reconcile train' wrote, or one of " + join(built_in_models, ", "));
-  }
-  return ModelFile::open(name_or_path);
-}
+constexpr std::array<std::string_view, 5> keys_free_after_training{"clusterer", "pairs", "passes", "window",
+                                                                   "ontonotes_conventions"};
 
 }  // namespace
 
@@ -37,7 +23,8 @@ Model Model::open(const std::string& name_or_path, const std::vector<std::string
     Options config(std::string(find_resource("configs/sieve.json").value()), name_or_path);
     apply_overrides(config, overrides);
     Setup setup(config);
-    if (!setup.resolver->is_rule_based()) config.fail("recall_model", "needs training", "run 'reconcile train --config sieve-combined.json'");
+    if (!setup.resolver->is_rule_based())
+      config.fail("recall_model", "needs training", "run 'reconcile train --config sieve-combined.json'");
     return {name_or_path, std::move(setup), built_in_lexicon()};
   }
   const ModelFile file = find_model(name_or_path);

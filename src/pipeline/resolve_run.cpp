@@ -15,9 +15,11 @@ std::string resolve_record(const Model& model, const ResolveRun& run, Record& re
   ResolveOptions options = run.options;
   if (record.candidates && !run.mentions_were_chosen) options.mentions = MentionSource::candidates;
   Document& document = record.document;
-  if (options.mentions != MentionSource::predicted) document.given_mentions = record.candidates.value_or(mention_ranges(record.key));
+  if (options.mentions != MentionSource::predicted)
+    document.given_mentions = record.candidates.value_or(mention_ranges(record.key));
   const Entities entities = model.resolve(document, options);
-  if (format == Format::conll && document.constituents.empty()) document.constituents = constituents_from_dependencies(document);
+  if (format == Format::conll && document.constituents.empty())
+    document.constituents = constituents_from_dependencies(document);
   return write_record(record, entities, format);
 }
 
@@ -58,7 +60,8 @@ void resolve_files(const Model& model, const ResolveRun& run) {
     };
   });
   const Location inputs{run.inputs[0] == standard_stream ? "stdin" : join(run.inputs, ", ")};
-  if (documents == 0 && reader.format() != Format::jsonl) throw InputError(inputs, "holds no documents", "give an input that is not empty");
+  if (documents == 0 && reader.format() != Format::jsonl)
+    throw InputError(inputs, "holds no documents", "give an input that is not empty");
   if (run.options.mentions != MentionSource::predicted && given == 0) {
     throw InputError(inputs, "marks no mentions to take", "mark their spans as coreference, or leave out --mentions");
   }

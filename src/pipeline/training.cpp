@@ -1,7 +1,10 @@
 #include "reconcile/pipeline/training.h"
 
+#include <filesystem>
+
 #include "reconcile/core/log.h"
 #include "reconcile/core/parallel.h"
+#include "reconcile/pipeline/catalogue.h"
 #include "reconcile/score/corpus.h"
 #include "reconcile/score/report.h"
 
@@ -30,25 +33,65 @@ std::vector<Record> prepared(std::vector<Record> records, std::string_view role,
   return records;
 }
 
-}  // namespace
+std::vector<Document> reannotate(const std::vector<Record>& records, const std::vector<std::string>& fold_annotators,
+                                 const AnnotationOptions& usual) {
+  std::vector<std::shared_ptr<const Annotator>> annotators(fold_annotators.size());
+  std::ranges::transform(fold_annotators, annotators.begin(), open_annotator);
+  if (annotators.empty()) annotators.push_back(usual.annotator);
+  std::vector<Document> documents(records.size());
+  parallel_for(count(records), [&](int i) {
+    documents[i] = records[i].document;
+    complete_layers(documents[i], {Annotate::all, annotators[fold_of(documents[i], count(annotators))]});
+  });
+  return documents;
+}
 
-TrainedFile train_model(Setup setup, const InputOptions& input, const AnnotationOptions& annotation) {
-  Lexicon lexicon = setup.lexicon ? build_lexicon(*setup.lexicon) : built_in_lexicon();
-  
-  const auto vectors = [path = setup.corpus.vectors](int most_words) {
+TrainingData gather_data(const Setup& setup, const InputOptions& input, const AnnotationOptions& annotation) {
+  auto [train, dev] = read_splits(setup.corpus, input);
+  TrainingData data{prepared(std::move(train), "train", annotation), prepared(std::move(dev), "dev", annotation),
+                    setup.mentions, setup.corpus.seed};
+  data.vectors = [path = setup.corpus.vectors](int most_words) {
     if (!path.empty()) return std::make_shared<const WordVectors>(read_vector_file(path, most_words));
     log::info("no --vectors: using the built-in word vectors");
     return built_in_vectors();
   };
-  auto [train, dev] = read_splits(setup.corpus, input);
-  const TrainingData data{prepared(std::move(train), "train", annotation), prepared(std::move(dev), "dev", annotation), setup.mentions, setup.corpus.seed, vectors};
+  data.read = [annotation](const std::vector<std::string>& paths, Depth depth) {
+    if (paths.empty()) return std::vector<Record>();
+    std::vector<Record> records = read_corpus(paths, {}, depth);
+    return depth == Depth::all_layers ? prepared(std::move(records), "more data", annotation) : records;
+  };
+  data.reannotate = [annotation](const std::vector<Record>& records, const std::vector<std::string>& folds) {
+    return reannotate(records, folds, annotation);
+  };
+  return data;
+}
+
+}  // namespace
+
+TrainedFile train_model(Setup setup, const InputOptions& input, const AnnotationOptions& annotation) {
+  Lexicon lexicon = setup.lexicon ? build_lexicon(*setup.lexicon) : built_in_lexicon();
+  if (!setup.initial_model.empty()) {
+    if (!setup.resolver->can_continue())
+      throw UsageError("--init continues a ranker; use it with a config such as ranker.json");
+    if (!setup.corpus.vectors.empty()) throw UsageError("--init keeps the model's word vectors; leave out --vectors");
+    const ModelFile initial = find_model(setup.initial_model);
+    setup.resolver->load(initial);
+    if (!setup.lexicon) lexicon = initial.get<Lexicon>("lexicon");
+  }
+  const TrainingData data = gather_data(setup, input, annotation);
   setup.resolver->train(data, lexicon);
   const Model model("", std::move(setup), std::move(lexicon));
   std::vector<Tally> tallies(data.dev.size());
   parallel_for(count(tallies), [&](int i) {
-    tallies[i] = score_entities(data.dev[i].key, model.resolve(data.dev[i].document, {data.mentions}));
+    const ResolveOptions options{.mentions = data.mentions, .singletons = model.resolver().singletons()};
+    tallies[i] = score_entities(data.dev[i].key, model.resolve(data.dev[i].document, options));
   });
-  return {model.to_file(), score_table(sum(tallies))};
+  TrainedFile trained{model.to_file(), score_table(sum(tallies))};
+  const std::string first_file = std::filesystem::path(data.train[0].location.file).filename();
+  trained.file.put(
+      "provenance",
+      Provenance{fmt::format("{} documents, the first from {}", data.train.size(), first_file), trained.dev_report});
+  return trained;
 }
 
 }  // namespace reconcile

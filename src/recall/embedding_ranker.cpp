@@ -31,9 +31,11 @@ std::vector<Triple> sample_triples(const LabelledDocuments& documents, int negat
       coreferent.clear();
       others.clear();
       for (int other = 0; other < count(document.mentions) && document.entity_of[m] != nothing; ++other) {
-        if (is_target_pair(document.mentions[other], document.mentions[m])) (document.corefer(other, m) ? coreferent : others).push_back(other);
+        if (is_target_pair(document.mentions[other], document.mentions[m]))
+          (document.corefer(other, m) ? coreferent : others).push_back(other);
       }
-      for (int i = 0; i < count(coreferent) * negatives && !others.empty(); ++i) triples.push_back({d, m, coreferent[i / negatives], random.pick(others)});
+      for (int i = 0; i < count(coreferent) * negatives && !others.empty(); ++i)
+        triples.push_back({d, m, coreferent[i / negatives], random.pick(others)});
     }
   }
   random.shuffle(triples);
@@ -46,7 +48,8 @@ double best_f1(const EmbeddingRanker& ranker, const LabelledDocuments& documents
     const Matrix transformed = ranker.transform(mention_vectors(document.context, document.mentions, vectors));
     for (int m = 0; m < transformed.rows; ++m) {
       for (int a = 0; a < m; ++a) {
-        if (is_target_pair(document.mentions[a], document.mentions[m])) pairs.push_back({EmbeddingRanker::score(transformed, a, m), document.corefer(a, m)});
+        if (is_target_pair(document.mentions[a], document.mentions[m]))
+          pairs.push_back({EmbeddingRanker::score(transformed, a, m), document.corefer(a, m)});
       }
     }
   }
@@ -114,9 +117,12 @@ Matrix EmbeddingRanker::transform(const Matrix& vectors) const {
   return transformed;
 }
 
-float EmbeddingRanker::score(const Matrix& transformed, int a, int m) { return -squared_distance(transformed[a], transformed[m], transformed.columns); }
+float EmbeddingRanker::score(const Matrix& transformed, int a, int m) {
+  return -squared_distance(transformed[a], transformed[m], transformed.columns);
+}
 
-double EmbeddingRanker::loss(const Matrix& to_positive, const Matrix& to_negative, RankingLoss kind, EmbeddingRanker& gradient) const {
+double EmbeddingRanker::loss(const Matrix& to_positive, const Matrix& to_negative, RankingLoss kind,
+                             EmbeddingRanker& gradient) const {
   const int size = to_positive.columns;
   const std::array differences{&to_positive, &to_negative};
   std::array mapped{transform(to_positive), transform(to_negative)};
@@ -142,15 +148,18 @@ double EmbeddingRanker::loss(const Matrix& to_positive, const Matrix& to_negativ
       }
     }
   }
-  for (int side = 0; side < 2 && weights.rows > 1; ++side) multiply_add_transposed(gradient.weights, *differences[side], mapped[side]);
+  for (int side = 0; side < 2 && weights.rows > 1; ++side)
+    multiply_add_transposed(gradient.weights, *differences[side], mapped[side]);
   return total;
 }
 
-EmbeddingRanker EmbeddingRanker::train(const LabelledDocuments& train, const LabelledDocuments& dev, const WordVectors& vectors,
-                                       const EmbeddingSettings& settings, std::uint64_t seed) {
+EmbeddingRanker EmbeddingRanker::train(const LabelledDocuments& train, const LabelledDocuments& dev,
+                                       const WordVectors& vectors, const EmbeddingSettings& settings,
+                                       std::uint64_t seed) {
   const int size = mention_vector_size(vectors);
   std::vector<Matrix> embedded;
-  for (const LabelledDocument& document : train) embedded.push_back(mention_vectors(document.context, document.mentions, vectors));
+  for (const LabelledDocument& document : train)
+    embedded.push_back(mention_vectors(document.context, document.mentions, vectors));
   EmbeddingRanker ranker(size, settings.shape);
   EmbeddingRanker best = ranker;
   EmbeddingRanker gradient = ranker;

@@ -57,7 +57,8 @@ void FeatureLr::train(const LabelledDocuments& documents, const LogisticSettings
         weights[feature] -= settings.rate * gradient / std::sqrt(squares[feature]);
       }
     }
-    log::debug("FeatureLR epoch {}: mean loss {:.4f} on {} pairs", epoch + 1, total / std::max(count(examples), 1), examples.size());
+    log::debug("FeatureLR epoch {}: mean loss {:.4f} on {} pairs", epoch + 1, total / std::max(count(examples), 1),
+               examples.size());
     log::progress("FeatureLR", epoch + 1, settings.epochs);
   }
 }

@@ -30,15 +30,19 @@ void add_word_net(const Context& context, const Profile& a, const Profile& m, Wo
   const Meaning& left = *a.meaning;
   const Meaning& right = *m.meaning;
   list.add("synonym"_w, left.sense_set.intersects(right.sense_set), types);
-  list.add("hypernym"_w, left.ancestors.intersects(right.sense_set), right.ancestors.intersects(left.sense_set), kind_of(m));
+  list.add("hypernym"_w, left.ancestors.intersects(right.sense_set), right.ancestors.intersects(left.sense_set),
+           kind_of(m));
   list.add("antonym"_w, context.lexicon.are_antonyms(a.head_word, m.head_word));
   list.add("shared hypernym"_w, std::min(sense_distance(left, right), 8), types);
   list.add("categories"_w, left.category, right.category);
-  list.add("named hypernym"_w, std::ranges::any_of(a.named_senses, [&](Synset named) { return is_kind_of(context.lexicon, named, right); }), kind_of(m));
+  list.add("named hypernym"_w,
+           std::ranges::any_of(a.named_senses, [&](Synset named) { return is_kind_of(context.lexicon, named, right); }),
+           kind_of(m));
 }
 
 void add_modifiers(const Context& context, const Profile& a, const Profile& m, WordId types, FeatureList& list) {
-  list.add("modifiers"_w, a.modifiers.empty(), m.modifiers.empty(), a.modifiers.nests(m.modifiers), a.modifiers.intersects(m.modifiers), types);
+  list.add("modifiers"_w, a.modifiers.empty(), m.modifiers.empty(), a.modifiers.nests(m.modifiers),
+           a.modifiers.intersects(m.modifiers), types);
   // The modifiers next to the heads, as Bengtson and Roth align them.
   if (a.root == a.range.begin || m.root == m.range.begin || a.modifiers.empty() || m.modifiers.empty()) return;
   const WordId left = context.word(a.root - 1);
@@ -71,14 +75,16 @@ int compatible_mentions_between(const Profiles& mentions, int antecedent, int an
   if (m.sentence - mentions[antecedent].sentence > 0) return nothing;
   int compatible = 0;
   for (int i = anaphor - 1; i > antecedent && compatible < most; --i) {
-    compatible += number_agreement(mentions[i], m) != Agreement::clash && !genders_clash(mentions[i].gender, m.gender) ? 1 : 0;
+    compatible +=
+        number_agreement(mentions[i], m) != Agreement::clash && !genders_clash(mentions[i].gender, m.gender) ? 1 : 0;
   }
   return compatible;
 }
 
 }  // namespace
 
-void pair_features(const Context& context, const Profiles& mentions, int antecedent, int anaphor, FeatureIds& features) {
+void pair_features(const Context& context, const Profiles& mentions, int antecedent, int anaphor,
+                   FeatureIds& features) {
   const Profile& a = mentions[antecedent];
   const Profile& m = mentions[anaphor];
   const WordId types = mix(a.is_proper, m.is_proper);
@@ -91,13 +97,15 @@ void pair_features(const Context& context, const Profiles& mentions, int anteced
   list.add("type and head"_w, a.name_type, m.head_word);
   list.add("head and type"_w, a.head_word, m.name_type);
   list.add("substring"_w, a.content.nests(m.content), a.content.intersects(m.content), types, a.range.nests(m.range));
-  list.add("head inside"_w, a.content.contains(m.head_word), m.content.contains(a.head_word), types, a.name_type == m.name_type, a.range.nests(m.range));
+  list.add("head inside"_w, a.content.contains(m.head_word), m.content.contains(a.head_word), types,
+           a.name_type == m.name_type, a.range.nests(m.range));
   list.add("name part"_w, a.name_content.nests(m.name_content), a.name_type, m.name_type);
   list.add("alias"_w, is_alias(a, m), is_demonym(a, m));
   list.add("gender"_w, a.gender, m.gender);
   list.add("number"_w, a.number, m.number);
   list.add("speech"_w, is_near_speech_verb(context, a), is_near_speech_verb(context, m));
-  list.add("construction"_w, in_apposition(context, a, m), in_predication(context, a, m), is_relative_pronoun_of(context, a, m), a.range.nests(m.range));
+  list.add("construction"_w, in_apposition(context, a, m), in_predication(context, a, m),
+           is_relative_pronoun_of(context, a, m), a.range.nests(m.range));
   list.add("distance"_w, compatible_mentions_between(mentions, antecedent, anaphor));
   // The anaphor's own form stands in for a separate anaphoricity classifier.
   list.add("anaphoricity"_w, kind_of(m), std::min(m.range.size(), 6), m.range.last() > m.head);

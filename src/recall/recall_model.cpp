@@ -9,7 +9,8 @@ RecallModel::RecallModel(const Options& options) : kind_(options.choice("name", 
   if (uses_vectors()) embedding_settings_ = EmbeddingSettings::from(options.section("embedding"));
 }
 
-void RecallModel::train(const LabelledDocuments& train, const LabelledDocuments& dev, std::shared_ptr<const WordVectors> vectors, std::uint64_t seed) {
+void RecallModel::train(const LabelledDocuments& train, const LabelledDocuments& dev,
+                        std::shared_ptr<const WordVectors> vectors, std::uint64_t seed) {
   vectors_ = std::move(vectors);
   if (uses_features()) logistic_.train(train, logistic_settings_, seed);
   if (uses_vectors()) ranker_ = EmbeddingRanker::train(train, dev, *vectors_, embedding_settings_, seed);
@@ -26,11 +27,12 @@ void RecallModel::load(const ModelFile& file) {
   if (uses_features()) logistic_ = file.get<FeatureLr>("feature_lr");
   if (!uses_vectors()) return;
   ranker_ = file.get<EmbeddingRanker>("embedding");
-  vectors_ = std::make_shared<const WordVectors>(file.get<WordVectors>("vectors"));
+  vectors_ = load_vectors(file);
   file.require(ranker_.has_size(mention_vector_size(*vectors_)));
 }
 
-std::vector<Judgement> RecallModel::judge(const Context& context, const Profiles& mentions, int window, Cutoffs least) const {
+std::vector<Judgement> RecallModel::judge(const Context& context, const Profiles& mentions, int window,
+                                          Cutoffs least) const {
   const Matrix embedded = uses_vectors() ? ranker_.transform(mention_vectors(context, mentions, *vectors_)) : Matrix();
   std::vector<Judgement> judged;
   FeatureIds features;
@@ -45,7 +47,8 @@ std::vector<Judgement> RecallModel::judge(const Context& context, const Profiles
       if (pair.passes(least)) judged.push_back(pair);
     }
   }
-  std::ranges::stable_sort(judged, std::greater(), [](const Judgement& pair) { return std::pair(pair.probability, pair.similarity); });
+  std::ranges::stable_sort(judged, std::greater(),
+                           [](const Judgement& pair) { return std::pair(pair.probability, pair.similarity); });
   return judged;
 }
 

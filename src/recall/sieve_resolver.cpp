@@ -25,13 +25,16 @@ void report_pairs(std::string_view system, MentionSource source, const LabelledD
       const double is_positive = dev[d].corefer(pair.antecedent, pair.anaphor) ? 1 : 0;
       const double is_linked = links(d, pair) ? 1 : 0;
       counts += {{is_positive * is_linked, is_positive}, {is_positive * is_linked, is_linked}};
-      if (is_positive > is_linked) ++missed_by_names[dev[d].mentions[pair.antecedent].is_proper + dev[d].mentions[pair.anaphor].is_proper];
+      if (is_positive > is_linked)
+        ++missed_by_names[dev[d].mentions[pair.antecedent].is_proper + dev[d].mentions[pair.anaphor].is_proper];
     }
   }
   const Score score = counts.score();
-  log::info("dev pairs, {} mentions, {}: precision {:.1f}, recall {:.1f}, F1 {:.1f}; missed {} proper-proper, {} nominal-nominal, {} mixed",
-            mention_source_names[source], system, 100 * score.precision, 100 * score.recall, 100 * score.f1, missed_by_names[2],
-            missed_by_names[0], missed_by_names[1]);
+  log::info(
+      "dev pairs, {} mentions, {}: precision {:.1f}, recall {:.1f}, F1 {:.1f}; missed {} proper-proper, {} "
+      "nominal-nominal, {} mixed",
+      mention_source_names[source], system, 100 * score.precision, 100 * score.recall, 100 * score.f1,
+      missed_by_names[2], missed_by_names[0], missed_by_names[1]);
 }
 
 class SieveResolver : public Resolver {
@@ -40,7 +43,8 @@ class SieveResolver : public Resolver {
     if (config.has("recall_model")) model_.emplace(config.section("recall_model"));
     const std::span<const std::string_view> names = sieve::pass_names.names;
     const bool lists_passes = config.has("passes");
-    for (const int pass : config.selection("passes", model_ ? names : names.first(names.size() - 1))) settings_.passes.push_back(static_cast<sieve::Pass>(pass));
+    for (const int pass : config.selection("passes", model_ ? names : names.first(names.size() - 1)))
+      settings_.passes.push_back(static_cast<sieve::Pass>(pass));
     if (model_ && lists_passes && std::ranges::count(settings_.passes, sieve::Pass::recall_model) == 0) {
       config.fail("passes", "leaves out the recall model", "add \"recall_model\" where it should run");
     }
@@ -91,17 +95,19 @@ class SieveResolver : public Resolver {
       log::warn("{} has {} mentions; the recall model pairs each with the {} before it (config key window)",
                 excerpt(context.document.name), mentions.size(), settings_.window);
     }
-    const std::vector<Judgement> judged = model_ ? model_->judge(context, mentions, settings_.window, cutoffs) : std::vector<Judgement>();
+    const std::vector<Judgement> judged =
+        model_ ? model_->judge(context, mentions, settings_.window, cutoffs) : std::vector<Judgement>();
     return cluster(context, mentions, judged, cutoffs, options);
   }
 
  private:
   static Profiles mentions_of(const Context& context, MentionSource source) {
-    return source == MentionSource::predicted ? sieve::detect_mentions(context) : describe_mentions(context, context.document.given_mentions);
+    return source == MentionSource::predicted ? sieve::detect_mentions(context)
+                                              : describe_mentions(context, context.document.given_mentions);
   }
 
-  [[nodiscard]] Entities cluster(const Context& context, const Profiles& mentions, const std::vector<Judgement>& judged, Cutoffs cutoffs,
-                                 const ResolveOptions& options) const {
+  [[nodiscard]] Entities cluster(const Context& context, const Profiles& mentions, const std::vector<Judgement>& judged,
+                                 Cutoffs cutoffs, const ResolveOptions& options) const {
     std::vector<sieve::Proposal> proposals;
     for (const Judgement& pair : judged) {
       if (pair.passes(cutoffs)) proposals.push_back({pair.antecedent, pair.anaphor});
@@ -116,17 +122,20 @@ class SieveResolver : public Resolver {
   }
 
   /// Reports each classifier at its best pair F1, and returns the cut-offs that suit the whole sieve best.
-  [[nodiscard]] Cutoffs tune(const RecallModel& model, const LabelledDocuments& dev, const std::vector<Record>& records, MentionSource source) const {
+  [[nodiscard]] Cutoffs tune(const RecallModel& model, const LabelledDocuments& dev, const std::vector<Record>& records,
+                             MentionSource source) const {
     Judged judged(dev.size());
     std::vector<std::vector<int>> chains(dev.size());
     parallel_for(count(dev), [&](int d) {
       judged[d] = model.judge(dev[d].context, dev[d].mentions, settings_.window, {});
-      chains[d] = entity_of_each(ranges_of(dev[d].mentions), cluster(dev[d].context, dev[d].mentions, {}, {}, {source}));
+      chains[d] =
+          entity_of_each(ranges_of(dev[d].mentions), cluster(dev[d].context, dev[d].mentions, {}, {}, {source}));
     });
     const auto scores = [&](float Judgement::*score) {
       std::vector<ScoredPair> pairs;
       for (int d = 0; d < count(dev); ++d) {
-        for (const Judgement& pair : judged[d]) pairs.push_back({pair.*score, dev[d].corefer(pair.antecedent, pair.anaphor)});
+        for (const Judgement& pair : judged[d])
+          pairs.push_back({pair.*score, dev[d].corefer(pair.antecedent, pair.anaphor)});
       }
       return pairs;
     };
@@ -137,13 +146,18 @@ class SieveResolver : public Resolver {
       return chains[d][pair.anaphor] != nothing && chains[d][pair.antecedent] == chains[d][pair.anaphor];
     });
     Cutoffs for_pairs;
-    if (model.uses_features()) report("FeatureLR", {.probability = for_pairs.probability = best_cutoff(scores(&Judgement::probability))});
-    if (model.uses_vectors()) report("Embedding", {.similarity = for_pairs.similarity = best_cutoff(scores(&Judgement::similarity))});
+    if (model.uses_features())
+      report("FeatureLR", {.probability = for_pairs.probability = best_cutoff(scores(&Judgement::probability))});
+    if (model.uses_vectors())
+      report("Embedding", {.similarity = for_pairs.similarity = best_cutoff(scores(&Judgement::similarity))});
     if (model.kind() == Kind::combined) report("Combined", for_pairs);
 
     std::vector<Cutoffs> grid;
-    for (const float similarity : model.uses_vectors() ? ladder(scores(&Judgement::similarity), 2) : std::vector{Cutoffs().similarity}) {
-      for (const float probability : model.uses_features() ? ladder(scores(&Judgement::probability), 1.5) : std::vector{0.0F}) grid.push_back({probability, similarity});
+    for (const float similarity :
+         model.uses_vectors() ? ladder(scores(&Judgement::similarity), 2) : std::vector{Cutoffs().similarity}) {
+      for (const float probability :
+           model.uses_features() ? ladder(scores(&Judgement::probability), 1.5) : std::vector{0.0F})
+        grid.push_back({probability, similarity});
     }
     return best_for_sieve(grid, dev, records, judged, source);
   }
@@ -152,17 +166,20 @@ class SieveResolver : public Resolver {
   static std::vector<float> ladder(std::vector<ScoredPair> pairs, double growth) {
     std::ranges::sort(pairs, std::greater(), &ScoredPair::score);
     std::vector<float> cutoffs;
-    for (int kept = 8; kept < count(pairs) / 2; kept = static_cast<int>(kept * growth)) cutoffs.push_back(pairs[kept].score);
+    for (int kept = 8; kept < count(pairs) / 2; kept = static_cast<int>(kept * growth))
+      cutoffs.push_back(pairs[kept].score);
     if (cutoffs.empty()) cutoffs.push_back(best_cutoff(pairs));
     return cutoffs;
   }
 
-  [[nodiscard]] Cutoffs best_for_sieve(const std::vector<Cutoffs>& grid, const LabelledDocuments& dev, const std::vector<Record>& records,
-                                       const Judged& judged, MentionSource source) const {
+  [[nodiscard]] Cutoffs best_for_sieve(const std::vector<Cutoffs>& grid, const LabelledDocuments& dev,
+                                       const std::vector<Record>& records, const Judged& judged,
+                                       MentionSource source) const {
     std::vector<double> conll(grid.size());
     parallel_for(count(grid), [&](int i) {
       Tally total;
-      for (int d = 0; d < count(dev); ++d) total += score_entities(records[d].key, cluster(dev[d].context, dev[d].mentions, judged[d], grid[i], {source}));
+      for (int d = 0; d < count(dev); ++d)
+        total += score_entities(records[d].key, cluster(dev[d].context, dev[d].mentions, judged[d], grid[i], {source}));
       conll[i] = total.score(Metric::conll).f1;
     });
     return grid[std::ranges::max_element(conll) - conll.begin()];

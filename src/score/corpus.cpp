@@ -26,7 +26,10 @@ std::vector<const Record*> match_names(const std::vector<Record>& key, const std
     const std::vector<const Record*>& alike = by_short_name[brief];
     const Record* match = by_name[record.document.name];
     const bool is_unambiguous = alike.size() == 1 && key_uses[brief] == 1;
-    matches.push_back(match == nullptr && is_unambiguous && (alike[0]->format != record.format || record.format == Format::jsonl) ? alike[0] : match);
+    matches.push_back(match == nullptr && is_unambiguous &&
+                              (alike[0]->format != record.format || record.format == Format::jsonl)
+                          ? alike[0]
+                          : match);
   }
   return matches;
 }

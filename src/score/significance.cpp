@@ -54,10 +54,13 @@ Comparison compare_systems(const std::vector<Tally>& a, const std::vector<Tally>
     std::ranges::sort(resampled, {}, [&](const Figures& figures) { return figures[i]; });
     constexpr double rounding = 1e-9;
     const double observed = std::abs(of_a[i] - of_b[i]) - rounding;
-    const auto as_large = std::ranges::count_if(swapped, [&](const Figures& figures) { return std::abs(figures[i]) >= observed; });
+    const auto as_large =
+        std::ranges::count_if(swapped, [&](const Figures& figures) { return std::abs(figures[i]) >= observed; });
     const int tail = trials / 40;
-    comparison.differences.push_back({i < metrics ? metric_names.names[i] : "average4", i < metrics ? metric_titles.names[i] : "Mean of 4", of_a[i],
-                                      of_b[i], resampled[tail][i], resampled[trials - 1 - tail][i], static_cast<double>(as_large + 1) / (trials + 1)});
+    comparison.differences.push_back({i < metrics ? metric_names.names[i] : "average4",
+                                      i < metrics ? metric_titles.names[i] : "Mean of 4", of_a[i], of_b[i],
+                                      resampled[tail][i], resampled[trials - 1 - tail][i],
+                                      static_cast<double>(as_large + 1) / (trials + 1)});
   }
   return comparison;
 }
@@ -65,11 +68,15 @@ Comparison compare_systems(const std::vector<Tally>& a, const std::vector<Tally>
 std::string Comparison::table() const {
   std::string text = fmt::format("{:<10}{:>7}{:>8}{:>8}{:>19}{:>9}\n", "F1", "A", "B", "A - B", "95% interval", "p");
   for (const Difference& d : differences) {
-    text += fmt::format("{:<10}{:7.2f}{:8.2f}{:+8.2f}{:>19}{:9.4f}\n", d.title, d.a, d.b, d.a - d.b, fmt::format("{:+.2f} to {:+.2f}", d.low, d.high), d.p);
+    text += fmt::format("{:<10}{:7.2f}{:8.2f}{:+8.2f}{:>19}{:9.4f}\n", d.title, d.a, d.b, d.a - d.b,
+                        fmt::format("{:+.2f} to {:+.2f}", d.low, d.high), d.p);
   }
   const Difference& conll = differences[static_cast<int>(Metric::conll)];
-  const std::string_view verdict = conll.p >= 0.05 ? "the difference is not significant" : conll.a > conll.b ? "A is better" : "B is better";
-  return text + fmt::format("\nBy the CoNLL score, {} at p < 0.05 ({} documents, {} trials).\n", verdict, documents, trials);
+  const std::string_view verdict = conll.p >= 0.05     ? "the difference is not significant"
+                                   : conll.a > conll.b ? "A is better"
+                                                       : "B is better";
+  return text +
+         fmt::format("\nBy the CoNLL score, {} at p < 0.05 ({} documents, {} trials).\n", verdict, documents, trials);
 }
 
 std::string Comparison::json() const {

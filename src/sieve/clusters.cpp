@@ -17,14 +17,17 @@ bool clash(unsigned left, unsigned right) { return (left & ~right) != 0 && (righ
 Attributes Attributes::of(const Profile& mention) {
   const bool is_organization = mention.name_type == NameType::organization;
   const NameType type = is_place(mention.name_type) ? NameType::location : mention.name_type;
-  return {.number = is_organization ? 0 : bit(mention.is_embedded && !mention.is_pronoun() ? Number::singular : mention.number),
+  return {.number = is_organization
+                        ? 0
+                        : bit(mention.is_embedded && !mention.is_pronoun() ? Number::singular : mention.number),
           .gender = mention.gender == Gender::either ? 0 : bit(mention.gender),
           .animacy = bit(mention.animacy),
           .name_type = bit(type)};
 }
 
 bool Attributes::agrees_with(const Attributes& other) const {
-  return !clash(number, other.number) && !clash(gender, other.gender) && !clash(animacy, other.animacy) && !clash(name_type, other.name_type);
+  return !clash(number, other.number) && !clash(gender, other.gender) && !clash(animacy, other.animacy) &&
+         !clash(name_type, other.name_type);
 }
 
 Clusters::Clusters(const Profiles& mentions) : mentions_(mentions) {
@@ -32,7 +35,13 @@ Clusters::Clusters(const Profiles& mentions) : mentions_(mentions) {
   for (int i = 0; i < count(mentions); ++i) {
     const Profile& mention = mentions[i];
     id_.push_back(i);
-    clusters_.push_back({{i}, i, i, Attributes::of(mention), {mention.content.begin(), mention.content.end()}, {}, !mention.is_pronoun()});
+    clusters_.push_back({{i},
+                         i,
+                         i,
+                         Attributes::of(mention),
+                         {mention.content.begin(), mention.content.end()},
+                         {},
+                         !mention.is_pronoun()});
   }
 }
 
@@ -58,7 +67,8 @@ void Clusters::merge(int left, int right) {
   if (represents_better(gone.representative, kept.representative)) kept.representative = gone.representative;
   const Attributes& more = gone.attributes;
   Attributes& pooled = kept.attributes;
-  pooled = {pooled.number | more.number, pooled.gender | more.gender, pooled.animacy | more.animacy, pooled.name_type | more.name_type};
+  pooled = {pooled.number | more.number, pooled.gender | more.gender, pooled.animacy | more.animacy,
+            pooled.name_type | more.name_type};
   kept.has_noun = kept.has_noun || gone.has_noun;
   for (const WordId word : gone.words) {
     const auto place = std::ranges::lower_bound(kept.words, word);

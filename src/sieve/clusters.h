@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include <vector>
 
 #include "reconcile/mentions/profile.h"

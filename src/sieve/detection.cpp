@@ -9,11 +9,14 @@ bool is_part_of_amount(const Context& context, const Profile& mention) {
   const int amount = mention.range.begin - 2;
   if (amount < 0 || context.word(amount + 1) != "of"_w || mention.is_pronoun()) return false;
   // "Two of the boys" still refers to the boys.
-  return (context.tag(amount) == Tag::CD || context.classes[amount].has(WordClass::amount)) && mention.opener == Opener::other && !mention.is_proper;
+  return (context.tag(amount) == Tag::CD || context.classes[amount].has(WordClass::amount)) &&
+         mention.opener == Opener::other && !mention.is_proper;
 }
 
 bool is_bare_noun(const Context& context, const Profile& mention) {
-  if (context.tag(mention.head) != Tag::NN || mention.meaning->type == SemanticType::date || is_temporal(mention.name_type)) return false;
+  if (context.tag(mention.head) != Tag::NN || mention.meaning->type == SemanticType::date ||
+      is_temporal(mention.name_type))
+    return false;
   return mention.range.size() == 1 || is_adjective(context.tag(mention.range.begin));
 }
 
@@ -27,8 +30,8 @@ bool is_rejected(const Context& context, const Profile& mention) {
   if (is_any("etc."_w, context.word(first), context.word(mention.range.last()))) return true;
   // As modifiers these stand for adjectives, which OntoNotes leaves out.
   const bool is_nationality = is_any(mention.head_word, "u.s."_w, "u.k."_w, "u.s.s.r"_w, "u.s.s.r."_w);
-  return mention.range.size() == 1 &&
-         (context.classes[first].has(WordClass::filler) || is_any(mention.head_word, "there"_w, "ltd."_w) || is_nationality);
+  return mention.range.size() == 1 && (context.classes[first].has(WordClass::filler) ||
+                                       is_any(mention.head_word, "there"_w, "ltd."_w) || is_nationality);
 }
 
 }  // namespace

@@ -16,7 +16,8 @@ bool speaks(const Context& context, const Profile& speaker, const Profile& self)
 bool speaker_match(const Candidate& c) {
   const Profile& a = c.a;
   const Profile& m = c.m;
-  if (m.pronoun.form == PronounForm::reflexive && a.is_subject() && a.governor == m.governor && a.governor != nothing && !a.range.nests(m.range)) {
+  if (m.pronoun.form == PronounForm::reflexive && a.is_subject() && a.governor == m.governor && a.governor != nothing &&
+      !a.range.nests(m.range)) {
     return c.clusters_agree();
   }
   if (a.is_speech_pronoun() && m.is_speech_pronoun()) {
@@ -36,7 +37,8 @@ bool precise_construct(const Candidate& c) {
   const Profile& m = c.m;
   if (a.sentence == m.sentence) {
     const bool may_appose = !(a.is_proper && m.is_proper) && !is_place(m.name_type);
-    if (((may_appose && in_apposition(c.context, a, m)) || in_predication(c.context, a, m)) && c.clusters_agree()) return true;
+    if (((may_appose && in_apposition(c.context, a, m)) || in_predication(c.context, a, m)) && c.clusters_agree())
+      return true;
     if (is_role_of(m, a) || is_role_of(a, m) || is_relative_pronoun_of(c.context, a, m)) return true;
   }
   return a.is_proper && m.is_proper && !a.range.nests(m.range) && (is_acronym(a, m) || is_demonym(a, m));
@@ -49,7 +51,8 @@ bool same_head(const Candidate& c) { return are_nouns(c) && c.a.head_word == ana
 
 bool words_included(const Candidate& c) {
   return std::ranges::all_of(c.m_cluster.words, [&](WordId word) {
-    return word == anaphor_of(c).head_word || std::ranges::binary_search(c.a_cluster.words, word) || classes_of(word).is_title();
+    return word == anaphor_of(c).head_word || std::ranges::binary_search(c.a_cluster.words, word) ||
+           classes_of(word).is_title();
   });
 }
 
@@ -68,7 +71,8 @@ bool modifiers_compatible(const Candidate& c) {
     return (is_noun(tag) || is_adjective(tag) || is_verb(tag) || tag == Tag::CD) && !context.classes[token].is_title();
   };
   const auto is_compass = [&](int token) { return context.classes[token].has(WordClass::compass); };
-  return !has_word_beyond(context, anaphor_of(c), c.a, is_modifier) && !has_word_beyond(context, c.a, anaphor_of(c), is_compass);
+  return !has_word_beyond(context, anaphor_of(c), c.a, is_modifier) &&
+         !has_word_beyond(context, c.a, anaphor_of(c), is_compass);
 }
 
 bool proper_head_match(const Candidate& c) {
@@ -77,23 +81,27 @@ bool proper_head_match(const Candidate& c) {
   const Profile& m = anaphor_of(c);
   const auto ends_in_proper_head = [&](const Profile& x) {
     const Tag next = context.tag(x.head + 1);
-    return is_proper_noun(context.tag(x.head)) && (x.head == x.range.last() || is_any(next, Tag::comma, Tag::POS) || is_wh_word(next));
+    return is_proper_noun(context.tag(x.head)) &&
+           (x.head == x.range.last() || is_any(next, Tag::comma, Tag::POS) || is_wh_word(next));
   };
   if (!same_head(c) || !ends_in_proper_head(a) || !ends_in_proper_head(m) || !c.clusters_agree()) return false;
   const auto has_own_name = [&](const Profile& x, const Profile& other) {
     return has_word_beyond(context, x, other, [&](int token) {
-      return (token < x.head && is_proper_noun(context.tag(token)) && !context.classes[token].is_title()) || is_place(context.name_type(token));
+      return (token < x.head && is_proper_noun(context.tag(token)) && !context.classes[token].is_title()) ||
+             is_place(context.name_type(token));
     });
   };
   const auto is_compass = [&](int token) { return context.classes[token].has(WordClass::compass); };
   return !(has_own_name(a, m) && has_own_name(m, a)) && !has_word_beyond(context, a, m, is_compass) &&
-         !has_word_beyond(context, m, a, is_compass) && !has_word_beyond(context, m, a, [&](int token) { return context.tag(token) == Tag::CD; });
+         !has_word_beyond(context, m, a, is_compass) &&
+         !has_word_beyond(context, m, a, [&](int token) { return context.tag(token) == Tag::CD; });
 }
 
 bool relaxed_head_match(const Candidate& c) {
   const Profile& m = anaphor_of(c);
-  return m.is_name && c.a.name_type == m.name_type && (c.a.name_content.contains(m.head_word) || m.name_content.contains(c.a.head_word)) &&
-         c.clusters_agree() && words_included(c);
+  return m.is_name && c.a.name_type == m.name_type &&
+         (c.a.name_content.contains(m.head_word) || m.name_content.contains(c.a.head_word)) && c.clusters_agree() &&
+         words_included(c);
 }
 
 bool persons_clash(const Profile& a, const Profile& m) {
@@ -106,16 +114,19 @@ bool persons_clash(const Profile& a, const Profile& m) {
 }
 
 bool pronoun_match(const Candidate& c) {
-  if (!c.m.is_pronoun() || (std::abs(c.m.sentence - c.a.sentence) > pronoun_reach && !c.m.is(i) && !c.m.is(you))) return false;
+  if (!c.m.is_pronoun() || (std::abs(c.m.sentence - c.a.sentence) > pronoun_reach && !c.m.is(i) && !c.m.is(you)))
+    return false;
   if (!c.clusters_agree() || persons_clash(c.a, c.m)) return false;
-  return c.a.is_pronoun() || (!c.a.is_embedded && !is_temporal(c.a.name_type) && c.a.meaning->type != SemanticType::date);
+  return c.a.is_pronoun() ||
+         (!c.a.is_embedded && !is_temporal(c.a.name_type) && c.a.meaning->type != SemanticType::date);
 }
 
 }  // namespace
 
 bool is_role_of(const Profile& role, const Profile& person) {
-  return person.name_type == NameType::person && !role.is_pronoun() && !role.is_name && role.range.begin == person.range.begin &&
-         role.range.end == person.name.begin && role.animacy == Animacy::animate;
+  return person.name_type == NameType::person && !role.is_pronoun() && !role.is_name &&
+         role.range.begin == person.range.begin && role.range.end == person.name.begin &&
+         role.animacy == Animacy::animate;
 }
 
 bool discourse_forbids(const Context& context, const Profile& a, const Profile& m) {
@@ -130,17 +141,28 @@ bool discourse_forbids(const Context& context, const Profile& a, const Profile& 
 
 bool accepts(Pass pass, const Candidate& c) {
   switch (pass) {
-    case Pass::speaker: return speaker_match(c);
-    case Pass::exact_string: return c.a.text == c.m.text && are_nouns(c);
-    case Pass::relaxed_string: return c.a.text_to_head == c.m.text_to_head && are_nouns(c) && !c.a.is_coordination && !c.m.is_coordination;
-    case Pass::precise_constructs: return precise_construct(c);
-    case Pass::strict_head: return same_head(c) && words_included(c) && modifiers_compatible(c);
-    case Pass::head_and_words: return same_head(c) && words_included(c);
-    case Pass::head_and_modifiers: return same_head(c) && modifiers_compatible(c);
-    case Pass::proper_head: return proper_head_match(c);
-    case Pass::relaxed_head: return relaxed_head_match(c);
-    case Pass::pronouns: return pronoun_match(c);
-    case Pass::recall_model: break;
+    case Pass::speaker:
+      return speaker_match(c);
+    case Pass::exact_string:
+      return c.a.text == c.m.text && are_nouns(c);
+    case Pass::relaxed_string:
+      return c.a.text_to_head == c.m.text_to_head && are_nouns(c) && !c.a.is_coordination && !c.m.is_coordination;
+    case Pass::precise_constructs:
+      return precise_construct(c);
+    case Pass::strict_head:
+      return same_head(c) && words_included(c) && modifiers_compatible(c);
+    case Pass::head_and_words:
+      return same_head(c) && words_included(c);
+    case Pass::head_and_modifiers:
+      return same_head(c) && modifiers_compatible(c);
+    case Pass::proper_head:
+      return proper_head_match(c);
+    case Pass::relaxed_head:
+      return relaxed_head_match(c);
+    case Pass::pronouns:
+      return pronoun_match(c);
+    case Pass::recall_model:
+      break;
   }
   return false;
 }

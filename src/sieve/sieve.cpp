@@ -13,7 +13,12 @@ constexpr int demonstrative_reach = 3;
 class Sieve {
  public:
   Sieve(const Context& context, const Profiles& mentions, const Settings& settings)
-      : context_(context), mentions_(mentions), settings_(settings), clusters_(mentions), is_attached_(mentions.size()), is_role_(mentions.size()) {
+      : context_(context),
+        mentions_(mentions),
+        settings_(settings),
+        clusters_(mentions),
+        is_attached_(mentions.size()),
+        is_role_(mentions.size()) {
     for (int m = 0; m < count(mentions); ++m) {
       sentence_start_.push_back(m > 0 && mentions[m - 1].sentence == mentions[m].sentence ? sentence_start_[m - 1] : m);
       is_role_[m] = m > 0 && is_role_of(mentions[m], mentions[m - 1]);
@@ -24,7 +29,8 @@ class Sieve {
   std::vector<int> run(const std::vector<Proposal>& proposals) {
     for (const Pass pass : settings_.passes) pass == Pass::recall_model ? take_proposals(proposals) : run_pass(pass);
     std::vector<int> labels(mentions_.size());
-    for (int m = 0; m < count(labels); ++m) labels[m] = is_attached_[m] && settings_.ontonotes_conventions ? nothing : clusters_.id(m);
+    for (int m = 0; m < count(labels); ++m)
+      labels[m] = is_attached_[m] && settings_.ontonotes_conventions ? nothing : clusters_.id(m);
     return labels;
   }
 
@@ -43,7 +49,9 @@ class Sieve {
     const Profile& m = mentions_[anaphor];
     const bool tries_all = is_any(pass, Pass::speaker, Pass::exact_string, Pass::precise_constructs);
     if (!tries_all && clusters_.of(anaphor).first != anaphor) return false;
-    if (pass == Pass::pronouns ? !m.is_pronoun() : m.is_pronoun() && !is_any(pass, Pass::speaker, Pass::precise_constructs)) return false;
+    if (pass == Pass::pronouns ? !m.is_pronoun()
+                               : m.is_pronoun() && !is_any(pass, Pass::speaker, Pass::precise_constructs))
+      return false;
     if (is_role_[anaphor] && is_any(pass, Pass::exact_string, Pass::relaxed_string)) return false;
     if (pass == Pass::precise_constructs || settings_.trusts_mentions) return true;
     if (is_generic(m) || context_.classes[m.range.begin].has(WordClass::indefinite_pronoun)) return false;
@@ -55,10 +63,13 @@ class Sieve {
     const Profile& a = mentions_[antecedent];
     const Profile& m = mentions_[anaphor];
     if (!accepts(pass, {context_, mentions_, a, m, clusters_.of(antecedent), clusters_.of(anaphor)})) return false;
-    if (clusters_.id(antecedent) == clusters_.id(anaphor)) return pass != Pass::speaker || m.pronoun.group == a.pronoun.group;
+    if (clusters_.id(antecedent) == clusters_.id(anaphor))
+      return pass != Pass::speaker || m.pronoun.group == a.pronoun.group;
     if (pass == Pass::precise_constructs) {
-      const bool names_it_again = a.is_proper && m.is_proper && !in_predication(context_, a, m) && !in_apposition(context_, a, m);
-      if (!names_it_again) is_attached_[a.sentence == m.sentence && m.is_subject() && m.governor == a.root ? antecedent : anaphor] = true;
+      const bool names_it_again =
+          a.is_proper && m.is_proper && !in_predication(context_, a, m) && !in_apposition(context_, a, m);
+      if (!names_it_again)
+        is_attached_[a.sentence == m.sentence && m.is_subject() && m.governor == a.root ? antecedent : anaphor] = true;
     } else if (is_barred(pass, antecedent, anaphor)) {
       return false;
     }
@@ -72,7 +83,9 @@ class Sieve {
     if (a.range.nests(m.range) || is_generic_you(a) || clusters_.are_apart(antecedent, anaphor)) return true;
     if (m.range.size() == 1 && m.head_word == "this"_w && m.sentence - a.sentence > demonstrative_reach) return true;
     if (is_role_[antecedent] && is_any(pass, Pass::exact_string, Pass::relaxed_string)) return true;
-    if (!is_any(pass, Pass::speaker, Pass::head_and_modifiers, Pass::proper_head, Pass::pronouns) || !discourse_forbids(context_, a, m)) return false;
+    if (!is_any(pass, Pass::speaker, Pass::head_and_modifiers, Pass::proper_head, Pass::pronouns) ||
+        !discourse_forbids(context_, a, m))
+      return false;
     clusters_.set_apart(antecedent, anaphor);
     return true;
   }
@@ -132,13 +145,20 @@ class Sieve {
   /// What two mentions must share for a pass to accept them, or 0. An index on it spares looking at every pair.
   [[nodiscard]] static WordId index_key(Pass pass, const Profile& x) {
     switch (pass) {
-      case Pass::speaker: return x.is_speech_pronoun() ? mix(x.voice.id, static_cast<WordId>(x.pronoun.group)) : 0;
-      case Pass::exact_string: return x.text;
-      case Pass::relaxed_string: return x.text_to_head;
-      case Pass::precise_constructs: return x.is_proper ? 1 : 0;
-      case Pass::relaxed_head: return x.is_name ? static_cast<WordId>(x.name_type) : 0;
-      case Pass::pronouns: return 0;
-      default: return x.head_word;
+      case Pass::speaker:
+        return x.is_speech_pronoun() ? mix(x.voice.id, static_cast<WordId>(x.pronoun.group)) : 0;
+      case Pass::exact_string:
+        return x.text;
+      case Pass::relaxed_string:
+        return x.text_to_head;
+      case Pass::precise_constructs:
+        return x.is_proper ? 1 : 0;
+      case Pass::relaxed_head:
+        return x.is_name ? static_cast<WordId>(x.name_type) : 0;
+      case Pass::pronouns:
+        return 0;
+      default:
+        return x.head_word;
     }
   }
 
@@ -152,7 +172,8 @@ class Sieve {
         const WordId key = index_key(pass, compares_heads ? mentions_[clusters_.of(anaphor).representative] : m);
         const auto listed = index.find(key);
         if (listed != index.end()) search_listed(pass, anaphor, listed->second);
-        if (pass == Pass::speaker && (m.is_pronoun() || m.is_proper || m.is_subject())) search_sentences(pass, anaphor, speaker_reach);
+        if (pass == Pass::speaker && (m.is_pronoun() || m.is_proper || m.is_subject()))
+          search_sentences(pass, anaphor, speaker_reach);
         if (pass == Pass::pronouns) search_sentences(pass, anaphor, pronoun_reach);
       }
       if (const WordId key = index_key(pass, m); key != 0) index[key].push_back(anaphor);
@@ -180,7 +201,8 @@ class Sieve {
 
 }  // namespace
 
-std::vector<int> run(const Context& context, const Profiles& mentions, const Settings& settings, const std::vector<Proposal>& proposals) {
+std::vector<int> run(const Context& context, const Profiles& mentions, const Settings& settings,
+                     const std::vector<Proposal>& proposals) {
   return Sieve(context, mentions, settings).run(proposals);
 }
 

@@ -16,7 +16,7 @@ void project(const Document& document, const Tree& tree, int head, std::vector<C
   const bool is_auxiliary = is_any(tree.relation(head), aux, aux_pass, cop, amod, case_marker);
   int end = whole.end;
   while (end > head + 1 && is_punctuation(document.tags[end - 1])) --end;
-  
+
   const auto begin_after = [&](auto... relations) {
     int begin = whole.begin;
     for (const int child : tree.children(head)) {
@@ -27,9 +27,12 @@ void project(const Document& document, const Tree& tree, int head, std::vector<C
   };
   if ((is_verb(tag) && !is_auxiliary) || tree.has_child(head, cop)) {
     const int marker = tree.child(head, mark);
-    const bool is_subordinate = tree.relation(head) == acl_relcl || (marker != nothing && document.tags[marker] != Tag::TO);
+    const bool is_subordinate =
+        tree.relation(head) == acl_relcl || (marker != nothing && document.tags[marker] != Tag::TO);
     if (is_subordinate) phrases.push_back({{begin_after(), end}, Phrase::SBAR});
-    phrases.push_back({tree.head(head) == nothing ? whole : TokenRange{is_subordinate ? begin_after(mark) : begin_after(), end}, Phrase::S});
+    phrases.push_back(
+        {tree.head(head) == nothing ? whole : TokenRange{is_subordinate ? begin_after(mark) : begin_after(), end},
+         Phrase::S});
     for (const int child : tree.children(head)) {
       const bool opens_phrase = is_any(tree.relation(child), aux, aux_pass, cop) || document.tags[child] == Tag::TO;
       if (child < head && opens_phrase && child > tree.subject(head)) phrases.push_back({{child, end}, Phrase::VP});

@@ -33,11 +33,14 @@ std::string_view speaker_label(std::string_view line) {
   return is_name && label.find_first_of(",!?\n") == std::string_view::npos ? label : std::string_view();
 }
 
-bool is_rule(std::string_view line) { return line.size() >= 3 && line.find_first_not_of("-=*_~ ") == std::string_view::npos; }
+bool is_rule(std::string_view line) {
+  return line.size() >= 3 && line.find_first_not_of("-=*_~ ") == std::string_view::npos;
+}
 
 /// Markdown that takes a line of its own.
 bool stands_alone(std::string_view line) {
-  const bool is_heading = line.starts_with('#') && line.substr(std::min(line.find_first_not_of('#'), line.size())).starts_with(' ');
+  const bool is_heading =
+      line.starts_with('#') && line.substr(std::min(line.find_first_not_of('#'), line.size())).starts_with(' ');
   return is_heading || line.starts_with('|') || line.starts_with("```") || is_rule(line);
 }
 
@@ -84,7 +87,9 @@ std::vector<Block> find_blocks(std::string_view text, Span part) {
 }
 
 std::vector<Block> mark_transcript(std::string_view text, std::vector<Block> blocks) {
-  const auto text_of = [&](const Block& block) { return text.substr(block.span.begin, block.span.end - block.span.begin); };
+  const auto text_of = [&](const Block& block) {
+    return text.substr(block.span.begin, block.span.end - block.span.begin);
+  };
   std::set<std::string_view> speakers;
   int labelled = 0;
   for (const Block& block : blocks) {

@@ -12,8 +12,8 @@ bool is_apostrophe(char32_t c) { return is_any(c, U'\'', U'’', U'`'); }
 /// The bytes at the end of a word that are a word of their own, as in "gon|na".
 Offset fused_ending(WordId word) {
   if (is_any(word, "cannot"_w)) return 3;
-  if (is_any(word, "gonna"_w, "wanna"_w, "gotta"_w, "outta"_w, "dont"_w, "didnt"_w, "doesnt"_w, "isnt"_w, "wasnt"_w, "couldnt"_w,
-             "wouldnt"_w, "ive"_w, "youre"_w, "theyre"_w, "lemme"_w, "gimme"_w)) {
+  if (is_any(word, "gonna"_w, "wanna"_w, "gotta"_w, "outta"_w, "dont"_w, "didnt"_w, "doesnt"_w, "isnt"_w, "wasnt"_w,
+             "couldnt"_w, "wouldnt"_w, "ive"_w, "youre"_w, "theyre"_w, "lemme"_w, "gimme"_w)) {
     return 2;
   }
   return is_any(word, "im"_w, "thats"_w, "theres"_w, "hes"_w, "shes"_w) ? 1 : 0;
@@ -58,13 +58,16 @@ class ChunkSplitter {
     const Offset sign = rest.substr(0, longest_mailbox).find_first_of("@,;:()<>\"");
     const bool is_email = sign != std::string_view::npos && rest[sign] == '@' && at(begin).is_alphanumeric() &&
                           rest.substr(sign, longest_mailbox).find('.') != std::string_view::npos;
-    if (!is_email && !rest.starts_with("http://") && !rest.starts_with("https://") && !rest.starts_with("www.")) return begin;
+    if (!is_email && !rest.starts_with("http://") && !rest.starts_with("https://") && !rest.starts_with("www."))
+      return begin;
     Offset end = begin;
     int open_brackets = 0;
     for (Offset offset = begin; offset < chunk_.size();) {
       const CodePoint point = at(offset);
       open_brackets += (point.value == '(' ? 1 : 0) - (point.value == ')' ? 1 : 0);
-      if (open_brackets < 0 || is_any(point.value, U'"', U'<', U'>', U']', U'”', U'’', U'—') || (is_email && point.value == ',')) break;
+      if (open_brackets < 0 || is_any(point.value, U'"', U'<', U'>', U']', U'”', U'’', U'—') ||
+          (is_email && point.value == ','))
+        break;
       offset += point.size;
       if (point.is_alphanumeric() || is_any(point.value, U'/', U')', U'=')) end = offset;
     }
@@ -116,7 +119,8 @@ class ChunkSplitter {
     const std::string_view word = piece(begin, end);
     const bool ends_paragraph = end + 1 == chunk_.size() && following_.empty();
     if (segment > begin && chunk_[segment - 1] == '.' && end - segment == 1 && at(segment).is_letter()) return true;
-    if (word.size() == 1) return !ends_paragraph && (at(begin).kind == CharKind::upper ? word != "I" : is_any(word, "v", "p", "c"));
+    if (word.size() == 1)
+      return !ends_paragraph && (at(begin).kind == CharKind::upper ? word != "I" : is_any(word, "v", "p", "c"));
     const WordId id = word_id(piece(begin, end + 1));
     if (id == "no."_w) return !following_.empty() && is_ascii_digit(following_[0]);
     const WordClasses classes = classes_of(id);
@@ -161,10 +165,12 @@ class ChunkSplitter {
       if (before.value == joiner) return point.kind == CharKind::symbol;
       if (is_flag_letter(first.value)) return is_flag_letter(point.value) && offset == begin + first.size;
       if (is_any(first.value, U'!', U'?')) return is_any(point.value, U'!', U'?');
-      return point.value == first.value && is_any(first.value, U'.', U'-', U'*', U'_', U'=', U'#', U'`', U'\'', U'~', U'>', U'<', U'+', U'$');
+      return point.value == first.value &&
+             is_any(first.value, U'.', U'-', U'*', U'_', U'=', U'#', U'`', U'\'', U'~', U'>', U'<', U'+', U'$');
     };
     Offset end = begin + first.size;
-    for (CodePoint before = first; end < chunk_.size() && continues(before, at(end), end); end += before.size) before = at(end);
+    for (CodePoint before = first; end < chunk_.size() && continues(before, at(end), end); end += before.size)
+      before = at(end);
     return end;
   }
 
@@ -177,7 +183,9 @@ class ChunkSplitter {
 void tokenize(Document& document, Span paragraph, const std::vector<std::uint32_t>& cuts) {
   const std::string_view text = std::string_view(document.text).substr(0, paragraph.end);
   const auto skip = [&](Offset offset, bool spaces) {
-    for (CodePoint point; offset < text.size() && ((point = code_point_at(text, offset)).kind == CharKind::space) == spaces;) offset += point.size;
+    for (CodePoint point;
+         offset < text.size() && ((point = code_point_at(text, offset)).kind == CharKind::space) == spaces;)
+      offset += point.size;
     return offset;
   };
   auto cut = std::ranges::upper_bound(cuts, paragraph.begin);

@@ -10,9 +10,6 @@ def records(*entities):
     return json.dumps({"id": "news/a", "text": text, "entities": [{"mentions": mentions} for mentions in spans]})
 
 
-
-
-
 class Analyze(ProgramTest):
     def test_each_kind_of_error_is_counted(self):
         key = self.write("k.jsonl", records(["Clara", "She"], ["the doctor", "the old medic"]))

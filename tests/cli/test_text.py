@@ -64,7 +64,15 @@ class PlainText(ProgramTest):
         self.assertNotIn("\x1b", self.out("resolve", stdin="Clara \x1b[31m parked her scooter."))
 
     def test_odd_texts_give_valid_results_in_every_format(self):
-        texts = ["", " \n", "***", "これは日本語です。彼は来た。", "he saw her dog and " * 100, "((( " * 300, "x" * 5000]
+        texts = [
+            "",
+            " \n",
+            "***",
+            "これは日本語です。彼は来た。",
+            "he saw her dog and " * 100,
+            "((( " * 300,
+            "x" * 5000,
+        ]
         for number, text in enumerate(texts):
             self.write(f"texts/{number}.txt", text)
         for model in MODELS:

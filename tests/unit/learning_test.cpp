@@ -115,11 +115,14 @@ TEST_CASE("the recurrent block's gradients are right") {
   };
   loss();
   RecurrentBlock gradient = block;
-  for (Matrix* matrix : {&gradient.window, &gradient.expand, &gradient.bias, &gradient.project}) matrix->reset(matrix->rows, matrix->columns);
+  for (Matrix* matrix : {&gradient.window, &gradient.expand, &gradient.bias, &gradient.project})
+    matrix->reset(matrix->rows, matrix->columns);
   Matrix of_input = direction;
-  block.backward(of_input, sentences, trace, Dropout(0, 1), {block.expand.transposed(), block.project.transposed()}, gradient);
+  block.backward(of_input, sentences, trace, Dropout(0, 1), {block.expand.transposed(), block.project.transposed()},
+                 gradient);
   check_gradient(input, of_input, loss);
-  for (Matrix RecurrentBlock::*part : {&RecurrentBlock::window, &RecurrentBlock::expand, &RecurrentBlock::bias, &RecurrentBlock::project}) {
+  for (Matrix RecurrentBlock::*part :
+       {&RecurrentBlock::window, &RecurrentBlock::expand, &RecurrentBlock::bias, &RecurrentBlock::project}) {
     check_gradient(block.*part, gradient.*part, loss);
   }
 }

@@ -9,12 +9,14 @@ using sieve::Pass;
 
 namespace {
 
-std::string chains(const std::string& trees, const sieve::Settings& settings, const std::vector<sieve::Proposal>& proposals = {}) {
+std::string chains(const std::string& trees, const sieve::Settings& settings,
+                   const std::vector<sieve::Proposal>& proposals = {}) {
   const test::Described text(trees);
   const Profiles mentions = sieve::detect_mentions(text.context);
   std::vector<Mention> plain(mentions.size());
   std::ranges::transform(mentions, plain.begin(), &Profile::mention);
-  return test::show(text.document, group_mentions(plain, sieve::run(text.context, mentions, settings, proposals), Singletons::drop));
+  return test::show(text.document,
+                    group_mentions(plain, sieve::run(text.context, mentions, settings, proposals), Singletons::drop));
 }
 
 /// Each noun phrase as the subject of its own sentence.
@@ -47,16 +49,19 @@ TEST_CASE("each pass links what it should, and refuses the rest") {
       {exact_string, subjects({red_car, red_car}), "the red car, the red car"},
       {exact_string, subjects({ann, "(NP Ann/NNP/PERSON 's/POS) dog/NN"}), "Ann, Ann 's"},
       {exact_string, subjects({"it/PRP", "it/PRP", "cars/NNS", "cars/NNS"}), ""},
-      {relaxed_string, subjects({"(NP the/DT man/NN) (SBAR (WHNP who/WP) (S (VP ran/VBD)))", "the/DT man/NN"}), "the man who ran, the man"},
+      {relaxed_string, subjects({"(NP the/DT man/NN) (SBAR (WHNP who/WP) (S (VP ran/VBD)))", "the/DT man/NN"}),
+       "the man who ran, the man"},
       {relaxed_string, subjects({"(NP the/DT man/NN) (PP in/IN (NP Rome/NNP))", "the/DT man/NN"}), ""},
       {precise_constructs, subjects({"(NP Ann/NNP/PERSON) ,/, (NP a/DT doctor/NN)"}), "Ann , a doctor, a doctor"},
       {precise_constructs, subjects({"(NP Reno/NNP/GPE) ,/, (NP Nevada/NNP/GPE)"}), ""},
       {precise_constructs, "(S (NP Ann/NNP/PERSON) (VP is/VBZ (NP a/DT doctor/NN)))", "Ann, a doctor"},
       {precise_constructs, "(S (NP Ann/NNP/PERSON) (VP is/VBZ (NP the/DT problems/NNS)))", ""},
       {precise_constructs, subjects({"(NP the/DT actress/NN) Ann/NNP/PERSON"}), "the actress Ann, the actress"},
-      {precise_constructs, subjects({"(NP the/DT man/NN) (SBAR (WHNP who/WP) (S (VP ran/VBD)))"}), "the man who ran, who"},
+      {precise_constructs, subjects({"(NP the/DT man/NN) (SBAR (WHNP who/WP) (S (VP ran/VBD)))"}),
+       "the man who ran, who"},
       {precise_constructs, subjects({"World/NNP/ORG Bank/NNP/ORG", "WB/NNP/ORG", "WC/NNP/ORG"}), "World Bank, WB"},
-      {precise_constructs, subjects({"France/NNP/GPE", "the/DT French/NNPS/NORP", "Spain/NNP/GPE"}), "France, the French"},
+      {precise_constructs, subjects({"France/NNP/GPE", "the/DT French/NNPS/NORP", "Spain/NNP/GPE"}),
+       "France, the French"},
       {precise_constructs, subjects({"California/NNP/GPE", "Calif./NNP/GPE"}), "California, Calif."},
       {strict_head, subjects({red_car, "the/DT car/NN"}), "the red car, the car"},
       {strict_head, subjects({red_car, "the/DT blue/JJ car/NN"}), ""},
@@ -100,8 +105,9 @@ TEST_CASE("a model's links are taken unless the mentions nest") {
 }
 
 TEST_CASE("the mention filters remove what cannot refer") {
-  const std::string trees = GENERATE(as<std::string>(), "(S (NP It/PRP) (VP seems/VBZ (SBAR that/IN (S (VP rained/VBD)))))",
-                                     "(NP every/DT dog/NN)", "(NP water/NN)", "(NP fresh/JJ water/NN)", "(NP 5/CD/PERCENT %/NN/PERCENT)", "(NP um/UH)");
+  const std::string trees = GENERATE(
+      as<std::string>(), "(S (NP It/PRP) (VP seems/VBZ (SBAR that/IN (S (VP rained/VBD)))))", "(NP every/DT dog/NN)",
+      "(NP water/NN)", "(NP fresh/JJ water/NN)", "(NP 5/CD/PERCENT %/NN/PERCENT)", "(NP um/UH)");
   CAPTURE(trees);
   CHECK(sieve::detect_mentions(test::Described(trees).context).empty());
 }

@@ -30,7 +30,8 @@ TEST_CASE("the tokenizer splits as the treebanks do") {
       {"A well-known non-profit e-mail", "A well - known non-profit e-mail"},
       {"Dr. J. Lee of Acme Inc. left the U.S. in May.", "Dr. J. Lee of Acme Inc. left the U.S. in May ."},
       {"$1,200.50 at 3:30pm, 5km (10%)", "$ 1,200.50 at 3:30 pm , 5 km ( 10 % )"},
-      {"See (https://example.org/a_(b)?c=1), or a.b@example.org.", "See ( https://example.org/a_(b)?c=1 ) , or a.b@example.org ."},
+      {"See (https://example.org/a_(b)?c=1), or a.b@example.org.",
+       "See ( https://example.org/a_(b)?c=1 ) , or a.b@example.org ."},
       {"Wait... what?! No--yes—fine", "Wait ... what ?! No -- yes — fine"},
       {"hi👩‍👩‍👧👍🏽🇫🇷🇩🇪 :)", "hi 👩‍👩‍👧 👍🏽 🇫🇷 🇩🇪 :)"},
       {"**Bold** _it_ cafe\u0301\u00A0end", "** Bold ** _ it _ cafe\u0301 end"},
@@ -42,7 +43,8 @@ TEST_CASE("sentences follow punctuation and layout, not hard wraps") {
   const auto [text, expected] = GENERATE(table<const char*, const char*>({
       {"Mr. Hale left. He came back at 5 p.m. on Monday.", "Mr. Hale left.|He came back at 5 p.m. on Monday."},
       {"The ship sailed on towards\nLisbon at dawn. It sank.", "The ship sailed on towards\nLisbon at dawn.|It sank."},
-      {"Harbour News\nThe old ferry sailed for the last time today.", "Harbour News|The old ferry sailed for the last time today."},
+      {"Harbour News\nThe old ferry sailed for the last time today.",
+       "Harbour News|The old ferry sailed for the last time today."},
       {"# Plan\nWe need\n- milk\n- bread", "# Plan|We need|- milk|- bread"},
       {"“Stop!” she cried. “Why?”", "“Stop!” she cried.|“Why?”"},
   }));
@@ -59,8 +61,9 @@ TEST_CASE("a transcript's labels give speakers, and a lone label does not") {
 }
 
 TEST_CASE("quotations of every style find their speakers") {
-  const std::string text = GENERATE(as<std::string>(), "\"I am late,\" Clara said.", "Clara said, “I am late.”", "‘I don’t know,’ said Clara.",
-                                    "'I can't come,' Clara replied.", "Clara said, “I am late.\n\n“I am sorry.”");
+  const std::string text = GENERATE(as<std::string>(), "\"I am late,\" Clara said.", "Clara said, “I am late.”",
+                                    "‘I don’t know,’ said Clara.", "'I can't come,' Clara replied.",
+                                    "Clara said, “I am late.\n\n“I am sorry.”");
   const Document document = annotated(text);
   CAPTURE(text);
   REQUIRE(document.quotations.size() == document.paragraphs.size());
@@ -78,7 +81,8 @@ TEST_CASE("the built-in annotator tags, lemmatises, parses and finds names") {
 }
 
 TEST_CASE("any text gives tokens that cover it and one tree a sentence") {
-  const std::vector<std::string> pieces{"the", "Ann", "ran", ".", "'", "“", "*", " ", " ", "\n", "\n\n", "-", "日本", "n't", "1", "@", ":", "é", "#"};
+  const std::vector<std::string> pieces{"the",  "Ann", "ran",  ".",   "'", "“", "*", " ", " ", "\n",
+                                        "\n\n", "-",   "日本", "n't", "1", "@", ":", "é", "#"};
   Random random(5);
   for (int trial = 0; trial < 60; ++trial) {
     std::string text;
@@ -90,6 +94,7 @@ TEST_CASE("any text gives tokens that cover it and one tree a sentence") {
     std::erase_if(text, is_ascii_space);
     CHECK(covered == text);
     CHECK(std::ranges::count(document.dependencies, nothing, &Dependency::head) == count(document.sentences));
-    CHECK_NOTHROW(test::parse(write_record({.format = Format::text, .document = document}, {}, Format::conllu), Format::conllu));
+    CHECK_NOTHROW(
+        test::parse(write_record({.format = Format::text, .document = document}, {}, Format::conllu), Format::conllu));
   }
 }

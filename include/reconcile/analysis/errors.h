@@ -25,16 +25,16 @@ struct LinkErrors {
   ByTypes pairs{};     ///< Every pair of mentions in one entity.
   ByTypes spanning{};  ///< One link for each piece that the other side cuts off (Martschat and Strube 2014).
   std::map<std::pair<std::string, std::string>, HeadPair> heads;  ///< Of the spanning links.
-  long divided_entities = 0;   ///< With mentions in several of the other side's entities.
-  long unmatched_entities = 0; ///< With no mention on the other side.
-  long unmatched_mentions = 0; ///< With no mention of the same head on the other side.
+  long divided_entities = 0;    ///< With mentions in several of the other side's entities.
+  long unmatched_entities = 0;  ///< With no mention on the other side.
+  long unmatched_mentions = 0;  ///< With no mention of the same head on the other side.
 };
 
 struct ErrorAnalysis {
   LinkErrors recall;
   LinkErrors precision;
   long wrongly_bounded = 0;
-  long target_pairs = 0;                     ///< Coreferent, with no pronoun, exact match or head match.
+  long target_pairs = 0;                      ///< Coreferent, with no pronoun, exact match or head match.
   std::array<long, 3> missed_target_pairs{};  ///< By how many of the two are proper.
   std::map<std::string, Tally> genres;
 

@@ -44,8 +44,8 @@ struct RecurrentBlock {
   /// Adds the block's output to `states`, which has a row for each word of `sentences`.
   void forward(Matrix& states, const std::vector<TokenRange>& sentences, Trace& trace, const Noise* noise) const;
   /// Turns the gradient of the outputs into that of the inputs, and adds that of the weights to `gradient`.
-  void backward(Matrix& state_gradient, const std::vector<TokenRange>& sentences, const Trace& trace, const Dropout& dropout,
-                const Transposed& transposed, RecurrentBlock& gradient) const;
+  void backward(Matrix& state_gradient, const std::vector<TokenRange>& sentences, const Trace& trace,
+                const Dropout& dropout, const Transposed& transposed, RecurrentBlock& gradient) const;
 
   [[nodiscard]] bool has_width(int width) const;
   void fields(auto& archive) { archive(window, expand, bias, project); }
@@ -53,6 +53,7 @@ struct RecurrentBlock {
 
 /// Scales each row to a root mean square of 1.
 void normalise(const Matrix& input, Matrix& output, std::vector<float>& scales);
-void add_normalise_gradient(Matrix& input_gradient, const Matrix& output_gradient, const Matrix& output, const std::vector<float>& scales);
+void add_normalise_gradient(Matrix& input_gradient, const Matrix& output_gradient, const Matrix& output,
+                            const std::vector<float>& scales);
 
 }  // namespace reconcile

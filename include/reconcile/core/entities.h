@@ -14,7 +14,7 @@ struct Mention {
   TokenRange range;
   int head = nothing;
   MentionType type = MentionType::nominal;
-  TokenRange label;  ///< The part that names it briefly, where a resolver has said.
+  TokenRange label;                  ///< The part that names it briefly, where a resolver has said.
   std::optional<float> probability;  ///< That it belongs with its entity's earlier mentions.
   std::vector<TokenRange> gaps;      ///< What a mention in several pieces leaves out.
   int empty_node = 0;                ///< For an unspoken mention, whose range is empty: its number at that place.

@@ -41,10 +41,10 @@ class ModelFile {
     pack(section, writer.take());
   }
 
-  void copy_section(const ModelFile& from, const std::string& section);
   /// Fails as a damaged file unless `holds`.
   void require(bool holds) const { ByteReader({}, name_).require(holds); }
-  [[nodiscard]] std::size_t packed_size(std::string_view section) const { return packed(section).size(); }
+  /// Tells sections apart without unpacking them, by their size and checksum.
+  [[nodiscard]] std::uint64_t fingerprint(std::string_view section) const;
   [[nodiscard]] std::string bytes() const;
 
  private:

@@ -40,7 +40,7 @@ class RecordReader {
   std::size_t documents_ = 0;
   std::optional<LineReader> lines_;
   bool owes_text_ = false;  ///< A text file is one document even when it is empty.
-  Record begun_;  ///< Holds the lines read while settling a file's format.
+  Record begun_;            ///< Holds the lines read while settling a file's format.
 };
 
 /// Refuses a document name met twice.

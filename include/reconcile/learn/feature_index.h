@@ -38,7 +38,9 @@ class FeatureIndex {
     std::uint32_t key = 0;
     int number = -1;
   };
-  static std::uint32_t key_of(WordId feature) { return static_cast<std::uint32_t>((feature * 0x9e3779b97f4a7c15) >> 32); }
+  static std::uint32_t key_of(WordId feature) {
+    return static_cast<std::uint32_t>((feature * 0x9e3779b97f4a7c15) >> 32);
+  }
   void fill_slots();
 
   std::vector<std::uint32_t> keys_;

@@ -20,7 +20,6 @@ class Adam {
   struct Step {
     float rate = 0;
     float decay = 0;
-    
   };
 
   explicit Adam(Matrix& weights);

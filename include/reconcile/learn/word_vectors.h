@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "reconcile/core/model_file.h"
 #include "reconcile/learn/feature_index.h"
 #include "reconcile/learn/matrix.h"
 
@@ -42,5 +43,8 @@ class WordVectors {
   FeatureIndex index_;
   ByteMatrix table_;
 };
+
+/// A model's "vectors" section. Models that hold the same table share one copy in memory.
+std::shared_ptr<const WordVectors> load_vectors(const ModelFile& file);
 
 }  // namespace reconcile

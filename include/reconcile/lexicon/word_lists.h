@@ -28,7 +28,11 @@ enum class WordClass : std::uint8_t {
   stop_word,
   month,
   weekday,
-  male_noun, female_noun, abbreviation, prefix, unit
+  male_noun,
+  female_noun,
+  abbreviation,
+  prefix,
+  unit
 };
 constexpr auto word_class_names = names_of<WordClass>(
     "male_title", "female_title", "courtesy_title", "title", "name_suffix", "designator", "reporting_verb",

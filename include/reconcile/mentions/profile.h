@@ -40,7 +40,7 @@ struct Profile {
   Pronoun pronoun;
   NameType name_type = NameType::none;  ///< Of the named entity that it shares its head with.
   TokenRange name;                      ///< That entity.
-  TokenRange label;  ///< The name, or the phrase up to its head.
+  TokenRange label;                     ///< The name, or the phrase up to its head.
   Opener opener = Opener::other;
   Relation role = Relation::dep;  ///< A conjunct has its first conjunct's.
   int governor = nothing;

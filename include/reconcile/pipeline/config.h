@@ -34,6 +34,7 @@ struct Setup {
   std::optional<LexiconSources> lexicon;  ///< By default a model takes the built-in lexicon.
 
   std::string saved_config;
+  std::string initial_model;  ///< To continue from; set by the caller.
 };
 
 }  // namespace reconcile

@@ -24,7 +24,9 @@ struct Judgement {
   float probability;  ///< FeatureLR's, or 1 without it.
   float similarity;   ///< The embedding ranker's, or 0 without it.
 
-  [[nodiscard]] bool passes(Cutoffs cutoffs) const { return probability >= cutoffs.probability && similarity >= cutoffs.similarity; }
+  [[nodiscard]] bool passes(Cutoffs cutoffs) const {
+    return probability >= cutoffs.probability && similarity >= cutoffs.similarity;
+  }
 };
 
 /// FeatureLR, the embedding ranker, or both.
@@ -37,12 +39,14 @@ class RecallModel {
   [[nodiscard]] bool uses_vectors() const { return kind_ != Kind::feature_lr; }
   [[nodiscard]] int vector_words() const { return embedding_settings_.vector_words; }
 
-  void train(const LabelledDocuments& train, const LabelledDocuments& dev, std::shared_ptr<const WordVectors> vectors, std::uint64_t seed);
+  void train(const LabelledDocuments& train, const LabelledDocuments& dev, std::shared_ptr<const WordVectors> vectors,
+             std::uint64_t seed);
   void save(ModelFile& file) const;
   void load(const ModelFile& file);
 
   /// The target pairs within `window` mentions that reach the cut-offs, likeliest first.
-  [[nodiscard]] std::vector<Judgement> judge(const Context& context, const Profiles& mentions, int window, Cutoffs least) const;
+  [[nodiscard]] std::vector<Judgement> judge(const Context& context, const Profiles& mentions, int window,
+                                             Cutoffs least) const;
 
  private:
   Kind kind_;

@@ -30,6 +30,11 @@ struct TrainingData {
   std::uint64_t seed = 0;
   /// The first so many vectors of the user's file, or else the built-in table. Read only if asked for.
   std::function<std::shared_ptr<const WordVectors>(int most_words)> vectors;
+  /// Reads a further corpus that a config names.
+  std::function<std::vector<Record>(const std::vector<std::string>& paths, Depth)> read;
+  /// The documents with predicted layers, by the annotator of each one's fold or, with none given, the usual one.
+  std::function<std::vector<Document>(const std::vector<Record>&, const std::vector<std::string>& fold_annotators)>
+      reannotate;
 };
 
 /// A system that is built from its config, and then either trained or loaded. `resolve` may run on many threads.
@@ -40,6 +45,10 @@ class Resolver {
   /// A rule-based system has nothing to train, save or load, and no threshold.
   [[nodiscard]] virtual bool is_rule_based() const = 0;
   [[nodiscard]] virtual bool has_probabilities() const { return !is_rule_based(); }
+  /// Whether `train` after `load` goes on from the loaded weights.
+  [[nodiscard]] virtual bool can_continue() const { return false; }
+  /// The convention of the corpus that it was made for.
+  [[nodiscard]] virtual Singletons singletons() const { return Singletons::drop; }
   virtual void train(const TrainingData& data, const Lexicon& lexicon) = 0;
   virtual void save(ModelFile& file) const = 0;
   virtual void load(const ModelFile& file) = 0;

@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include <vector>
 
 #include "reconcile/mentions/profile.h"
@@ -9,8 +8,17 @@
 namespace reconcile::sieve {
 
 enum class Pass : std::uint8_t {
-  speaker, exact_string, relaxed_string, precise_constructs, strict_head, head_and_words, head_and_modifiers,
-  proper_head, relaxed_head, pronouns, recall_model
+  speaker,
+  exact_string,
+  relaxed_string,
+  precise_constructs,
+  strict_head,
+  head_and_words,
+  head_and_modifiers,
+  proper_head,
+  relaxed_head,
+  pronouns,
+  recall_model
 };
 constexpr auto pass_names =
     names_of<Pass>("speaker", "exact_string", "relaxed_string", "precise_constructs", "strict_head", "head_and_words",
@@ -23,7 +31,6 @@ Profiles detect_mentions(const Context& context);
 struct Proposal {
   int antecedent;
   int anaphor;
-  
 };
 
 struct Settings {
@@ -36,6 +43,7 @@ struct Settings {
 };
 
 /// Each mention's chain, or `nothing` for one that post-processing removes. `proposals` are tried in order.
-std::vector<int> run(const Context& context, const Profiles& mentions, const Settings& settings, const std::vector<Proposal>& proposals = {});
+std::vector<int> run(const Context& context, const Profiles& mentions, const Settings& settings,
+                     const std::vector<Proposal>& proposals = {});
 
 }  // namespace reconcile::sieve

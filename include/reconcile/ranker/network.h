@@ -1,0 +1,73 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "reconcile/learn/optimiser.h"
+#include "reconcile/ranker/sheet.h"
+
+namespace reconcile::ranker {
+
+using MentionRows = std::array<int, std::tuple_size_v<MentionFeatures>>;
+
+/// A mention's features and word vectors give its hidden vector. One product then gives its share of the pair layer as
+/// an antecedent and as an anaphor, the two sides of a bilinear term, and its own scores.
+struct Network {
+  static constexpr int pair_width = 64;
+  static constexpr int bilinear_width = 32;
+  enum Column {
+    as_antecedent = 0,
+    as_anaphor = pair_width,
+    bilinear_antecedent = 2 * pair_width,
+    bilinear_anaphor = bilinear_antecedent + bilinear_width,
+    new_entity = bilinear_anaphor + bilinear_width,
+    in_chain,   ///< The log odds that it corefers with anything.
+    referring,  ///< The log odds that it is a mention at all, if only a singleton.
+    columns = new_entity + matrix_alignment
+  };
+
+  Matrix mention_embeddings;
+  Matrix pair_embeddings;
+  Matrix from_vectors;
+  Matrix outputs;
+  Matrix output_bias;
+  Matrix pair_weights;
+
+  Network() = default;
+  Network(int mention_features, int vector_size, int width, Random& random);
+
+  [[nodiscard]] int width() const { return outputs.rows; }
+  std::vector<Matrix*> dense_matrices() {
+    return {&pair_embeddings, &from_vectors, &outputs, &output_bias, &pair_weights};
+  }
+
+  /// Rows of -1 are skipped.
+  void encode(std::span<const MentionRows> rows, const Matrix& vectors, Matrix& hidden) const;
+  void project(const Matrix& hidden, Matrix& projected) const;
+
+  /// `a` and `m` are rows of the projection. Leaves the pair layer's activations in `hidden`.
+  float score(const float* a, const float* m, const PairFeatures& features, float* hidden) const;
+  /// Adds the gradient of `error` times that score.
+  void backward(const float* a, const float* m, const PairFeatures& features, const float* hidden, float error,
+                float* of_a, float* of_m, Network& gradient) const;
+
+  [[nodiscard]] bool fits(int mention_features, int vector_size) const;
+};
+
+/// A network as a model file holds it, with its two tables in one byte a value.
+struct StoredNetwork {
+  ByteMatrix mention_embeddings;
+  ByteMatrix pair_embeddings;
+  Network rest;
+
+  StoredNetwork() = default;
+  explicit StoredNetwork(Network network);
+  [[nodiscard]] Network expanded() const;
+
+  [[nodiscard]] bool is_valid() const { return mention_embeddings.is_valid() && pair_embeddings.is_valid(); }
+  void fields(auto& archive) {
+    archive(mention_embeddings, pair_embeddings, rest.from_vectors, rest.outputs, rest.output_bias, rest.pair_weights);
+  }
+};
+
+}  // namespace reconcile::ranker

@@ -1,0 +1,86 @@
+#include "calibration.h"
+
+#include <Eigen/Core>
+#include <Eigen/LU>
+#include <cmath>
+#include <set>
+
+#include "reconcile/core/parallel.h"
+#include "reconcile/score/corpus.h"
+
+namespace reconcile::ranker {
+namespace {
+
+struct Outcome {
+  double odds;
+  bool is_right;
+};
+
+/// A link is right when the key has its mention with one of the entity's earlier mentions.
+void add_outcomes(const Entities& response, const Entities& key, std::vector<Outcome>& outcomes) {
+  const std::vector<TokenRange> ranges = mention_ranges(response);
+  const std::vector<int> key_entity = entity_of_each(ranges, key);
+  for (const Entity& entity : response) {
+    std::set<int> earlier;
+    for (const Mention& mention : entity) {
+      const int in_key = key_entity[std::lower_bound(ranges.begin(), ranges.end(), mention.range) - ranges.begin()];
+      const bool is_right = !earlier.insert(in_key).second && in_key != nothing;
+      if (mention.probability)
+        outcomes.push_back({std::log(*mention.probability / (1 - *mention.probability)), is_right});
+    }
+  }
+}
+
+/// Newton's method, with a prior on the identity map that rules when there are few links.
+Calibration fit(const std::vector<Outcome>& outcomes) {
+  constexpr double prior = 10;
+  const Eigen::Vector2d identity(1, 0);
+  Eigen::Vector2d weights(0, 0);
+  for (int step = 0; step < 25; ++step) {
+    Eigen::Vector2d gradient = prior * (weights - identity);
+    Eigen::Matrix2d curvature = prior * Eigen::Matrix2d::Identity();
+    for (const auto [odds, is_right] : outcomes) {
+      const Eigen::Vector2d input(odds, 1);
+      const double predicted = 1 / (1 + std::exp(-weights.dot(input)));
+      gradient += (predicted - (is_right ? 1 : 0)) * input;
+      curvature += predicted * (1 - predicted) * input * input.transpose();
+    }
+    weights -= curvature.inverse() * gradient;
+  }
+  return {weights[0], weights[1]};
+}
+
+}  // namespace
+
+void DevSet::add(const Document& document, const Entities& key, const Lexicon& lexicon, const SpanChooser& chooser,
+                 const WordVectors& vectors, MentionSource source) {
+  sheets_.emplace_back(contexts_.emplace_back(documents_.emplace_back(document), lexicon), chooser, vectors, source);
+  keys_.push_back(&key);
+}
+
+void DevSet::rank(const Network& network, const FeatureIndex& features) {
+  rankings_.resize(sheets_.size());
+  parallel_for(count(sheets_), [&](int i) { rankings_[i] = rank_antecedents(network, features, sheets_[i]); });
+}
+
+Tally DevSet::score(const Calibration& calibration, Singletons singletons) const {
+  Tally total;
+  for (int i = 0; i < count(sheets_); ++i)
+    total += score_entities(*keys_[i], decode(sheets_[i], rankings_[i], calibration, singletons));
+  return total;
+}
+
+Calibration DevSet::calibrate(const ThresholdSearch& search, Singletons singletons) const {
+  constexpr Calibration raw{.threshold = 0.25};
+  std::vector<Outcome> outcomes;
+  for (int i = 0; i < count(sheets_); ++i)
+    add_outcomes(decode(sheets_[i], rankings_[i], raw, Singletons::drop), *keys_[i], outcomes);
+  Calibration calibration = fit(outcomes);
+  // Outside this range the score is flat on a large dev set and noise on a small one.
+  calibration.threshold = search.maximise(calibration(0.1), calibration(0.55), [&](double threshold) {
+    return score({calibration.slope, calibration.shift, threshold}, singletons).score(search.metric).f1;
+  });
+  return calibration;
+}
+
+}  // namespace reconcile::ranker

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "reconcile/ranker/sheet.h"
+
+namespace reconcile::ranker {
+
+/// What an entity's mentions have settled about it beyond doubt.
+class Identity {
+ public:
+  Identity() = default;
+  Identity(const Context& context, const Profile& mention);
+
+  [[nodiscard]] bool conflicts_with(const Identity& other) const;
+  void absorb(const Identity& other);
+
+ private:
+  enum Trait : unsigned {
+    male = 1,
+    female = 2,
+    thing = 4,
+    one_person = 8,
+    several = 16,
+    married = 32,
+    unmarried = 64,
+    called_they = 128
+  };
+  void read_name(const Context& context, const Profile& mention);
+  [[nodiscard]] bool has_other_name_than(const Identity& other) const;
+  [[nodiscard]] bool answers_to(std::string_view name) const;
+
+  unsigned traits_ = 0;
+  std::string_view first_name_;
+  std::string_view surname_;
+  std::string_view lone_name_;  ///< Which of the two it is, is not known.
+  std::vector<std::string_view> middle_names_;
+};
+
+}  // namespace reconcile::ranker

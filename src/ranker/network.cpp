@@ -1,0 +1,95 @@
+#include "reconcile/ranker/network.h"
+
+#include <cmath>
+
+namespace reconcile::ranker {
+namespace {
+
+constexpr int pair_width = Network::pair_width;
+
+RECONCILE_VECTORISED float pair_layer(const float* a, const float* m, const float* table, const std::uint16_t* rows,
+                                      const float* weights, float* __restrict hidden) {
+  float sum[pair_width];
+  for (int i = 0; i < pair_width; ++i) sum[i] = a[Network::as_antecedent + i] + m[Network::as_anaphor + i];
+#pragma GCC unroll 1
+  for (int feature = 0; feature < pair_templates; ++feature) {
+    const float* row = table + static_cast<std::size_t>(rows[feature]) * pair_width;
+    for (int i = 0; i < pair_width; ++i) sum[i] += row[i];
+  }
+  float score = 0;
+  for (int i = 0; i < pair_width; ++i) {
+    hidden[i] = std::max(sum[i], 0.0F);
+    score += hidden[i] * weights[i];
+  }
+  for (int i = 0; i < Network::bilinear_width; ++i)
+    score += a[Network::bilinear_antecedent + i] * m[Network::bilinear_anaphor + i];
+  return score;
+}
+
+}  // namespace
+
+Network::Network(int mention_features, int vector_size, int width, Random& random)
+    : mention_embeddings(mention_features, width),
+      pair_embeddings(pair_feature_rows, pair_width),
+      from_vectors(vector_size, width),
+      outputs(width, columns),
+      output_bias(1, columns),
+      pair_weights(1, pair_width) {
+  mention_embeddings.randomise(random, 0.03F);
+  from_vectors.randomise(random, 0.1F);
+  outputs.randomise(random, 0.7F / std::sqrt(static_cast<float>(width)));
+  pair_weights.randomise(random, 0.15F);
+}
+
+void Network::encode(std::span<const MentionRows> rows, const Matrix& vectors, Matrix& hidden) const {
+  hidden.reset(vectors.rows, width());
+  for (int mention = 0; mention < hidden.rows; ++mention) {
+    for (const int row : rows[mention]) {
+      if (row >= 0) add_scaled(hidden[mention], mention_embeddings[row], 1, width());
+    }
+  }
+  multiply_add(hidden, vectors, from_vectors);
+  for (float& unit : hidden.values) unit = std::max(unit, 0.0F);
+}
+
+void Network::project(const Matrix& hidden, Matrix& projected) const {
+  projected.repeat(output_bias, hidden.rows);
+  multiply_add(projected, hidden, outputs);
+}
+
+float Network::score(const float* a, const float* m, const PairFeatures& features, float* hidden) const {
+  return pair_layer(a, m, pair_embeddings[0], features.data(), pair_weights[0], hidden);
+}
+
+void Network::backward(const float* a, const float* m, const PairFeatures& features, const float* hidden, float error,
+                       float* of_a, float* of_m, Network& gradient) const {
+  std::array<float, pair_width> of_sum{};
+  for (int i = 0; i < pair_width; ++i) of_sum[i] = hidden[i] > 0 ? error * pair_weights[0][i] : 0;
+  add_scaled(gradient.pair_weights[0], hidden, error, pair_width);
+  add_scaled(of_a + as_antecedent, of_sum.data(), 1, pair_width);
+  add_scaled(of_m + as_anaphor, of_sum.data(), 1, pair_width);
+  for (const int row : features) add_scaled(gradient.pair_embeddings[row], of_sum.data(), 1, pair_width);
+  add_scaled(of_a + bilinear_antecedent, m + bilinear_anaphor, error, bilinear_width);
+  add_scaled(of_m + bilinear_anaphor, a + bilinear_antecedent, error, bilinear_width);
+}
+
+bool Network::fits(int mention_features, int vector_size) const {
+  return width() % matrix_alignment == 0 && mention_embeddings.has_shape(mention_features, width()) &&
+         pair_embeddings.has_shape(pair_feature_rows, pair_width) && from_vectors.has_shape(vector_size, width()) &&
+         outputs.has_shape(width(), columns) && output_bias.has_shape(1, columns) &&
+         pair_weights.has_shape(1, pair_width);
+}
+
+StoredNetwork::StoredNetwork(Network network)
+    : mention_embeddings(network.mention_embeddings),
+      pair_embeddings(network.pair_embeddings),
+      rest(std::move(network)) {}
+
+Network StoredNetwork::expanded() const {
+  Network network = rest;
+  network.mention_embeddings = mention_embeddings.expanded();
+  network.pair_embeddings = pair_embeddings.expanded();
+  return network;
+}
+
+}  // namespace reconcile::ranker

@@ -1,0 +1,188 @@
+#include "reconcile/ranker/sheet.h"
+
+#include <cmath>
+#include <map>
+#include <unordered_map>
+#include <utility>
+
+#include "reconcile/pairwise/rules.h"
+#include "reconcile/sieve/sieve.h"
+
+namespace reconcile::ranker {
+namespace {
+
+Kind kind_of(const Context& context, const Profile& mention) {
+  switch (mention.pronoun.group) {
+    case PronounGroup::i:
+      return first_singular;
+    case PronounGroup::we:
+      return first_plural;
+    case PronounGroup::you:
+      return second;
+    case PronounGroup::he:
+    case PronounGroup::she:
+      return he_or_she;
+    case PronounGroup::it:
+      return it;
+    case PronounGroup::they:
+      return they;
+    case PronounGroup::none:
+      break;
+  }
+  if (mention.name_type == NameType::person) return person_name;
+  if (mention.is_proper) return other_name;
+  if (mention.range.size() == 1 && is_verb(context.tag(mention.head))) return verb;
+  if (mention.opener == Opener::the) return definite;
+  if (mention.opener == Opener::demonstrative) return demonstrative;
+  if (mention.opener == Opener::possessive) return possessed;
+  return mention.opener == Opener::other ? bare : indefinite;
+}
+
+std::uint8_t role_of(const Context& context, const Profile& mention) {
+  if (mention.is_subject())
+    return mention.governor != nothing && context.tree.head(context.tree.first_conjunct(mention.governor)) == nothing
+               ? 0
+               : 1;
+  if (is_object(mention.role)) return 2;
+  if (is_oblique(mention.role)) return 3;
+  if (mention.role == Relation::nmod_poss) return 4;
+  if (mention.role == Relation::nmod) return 5;
+  return is_any(mention.role, Relation::compound, Relation::appos) ? 6 : 7;
+}
+
+std::vector<int> sieve_chains(const Sheet& sheet, std::vector<sieve::Pass> passes) {
+  constexpr int window = 200;
+  return sieve::run(sheet.context, sheet.mentions,
+                    {.passes = std::move(passes),
+                     .ontonotes_conventions = false,
+                     .trusts_mentions = sheet.source == MentionSource::given,
+                     .window = window});
+}
+
+}  // namespace
+
+Sheet::Sheet(const Context& document, const SpanChooser& chooser, const WordVectors& word_vectors,
+             MentionSource mention_source)
+    : context(document), source(mention_source) {
+  const std::vector<ChosenSpan> chosen =
+      source == MentionSource::given ? std::vector<ChosenSpan>() : chooser.choose(context);
+  std::vector<TokenRange> ranges = context.document.given_mentions;
+  if (source == MentionSource::predicted) {
+    ranges.resize(chosen.size());
+    std::ranges::transform(chosen, ranges.begin(), &ChosenSpan::range);
+  }
+  mentions = describe_mentions(context, ranges);
+  facts.resize(mentions.size());
+  for (int i = 0; i < size() && source == MentionSource::predicted; ++i)
+    facts[i].span_probability = chosen[i].probability;
+  if (source == MentionSource::candidates) {
+    std::map<Slot, std::pair<TokenRange, int>> slots;
+    for (const ChosenSpan& span : chosen) slots[slot_of(context, span.range)].first = span.range;
+    for (const TokenRange range : ranges) ++slots[slot_of(context, range)].second;
+    for (int i = 0; i < size(); ++i) {
+      const auto& [ours, rivals] = slots[slot_of(context, ranges[i])];
+      const int comparison = ours.size() == 0 ? 0 : ours == ranges[i] ? 1 : ours.contains(ranges[i]) ? 2 : 3;
+      facts[i].span_status = static_cast<std::uint8_t>(1 + comparison + (rivals > 1 ? 4 : 0));
+    }
+  }
+  hints = apply_rules(context, mentions);
+  gather_facts();
+  gather_vectors(word_vectors);
+  index_far_antecedents();
+}
+
+void Sheet::gather_facts() {
+  using enum sieve::Pass;
+  const std::vector<int> by_name = sieve_chains(*this, {exact_string, strict_head, proper_head, relaxed_head});
+  const std::vector<int> by_sieve =
+      sieve_chains(*this, {speaker, exact_string, relaxed_string, strict_head, head_and_words, head_and_modifiers,
+                           proper_head, relaxed_head, pronouns});
+  std::vector<Gender> gender_of_chain(mentions.size(), Gender::unknown);
+  std::vector<int> last_of_chain(mentions.size(), nothing);
+  for (int i = 0; i < size(); ++i) {
+    const Profile& mention = mentions[i];
+    Facts& of = facts[i];
+    of.kind = kind_of(context, mention);
+    of.role = role_of(context, mention);
+    of.lemma = mention.is_proper || mention.is_pronoun() ? mention.head_word : context.lemmas[mention.head];
+    of.name_chain = by_name[i];
+    of.sieve_chain = by_sieve[i];
+    if (const int previous = std::exchange(last_of_chain[by_sieve[i]], i); previous != nothing) {
+      facts[previous].next_in_chain = i;
+      of.chain_rank = facts[previous].chain_rank + 1;
+    }
+    Gender& known = gender_of_chain[by_name[i]];
+    if (known == Gender::unknown && is_any(mention.gender, Gender::masculine, Gender::feminine)) known = mention.gender;
+    of.gender = known == Gender::unknown || !mention.is_proper ? mention.gender : known;
+  }
+}
+
+void Sheet::gather_vectors(const WordVectors& word_vectors) {
+  constexpr int most_words = 12;
+  const int width = word_vectors.dimensions();
+  std::vector<int> row_of(context.document.size());
+  for (int token = 0; token < count(row_of); ++token) row_of[token] = word_vectors.find(context.document.form(token));
+  vectors.reset(size(), 3 * width);
+  for (int i = 0; i < size(); ++i) {
+    const Profile& mention = mentions[i];
+    word_vectors.add_to(vectors[i], row_of[mention.head]);
+    float* whole = vectors[i] + width;
+    for (int token = mention.range.begin; token < std::min(mention.range.end, mention.range.begin + most_words);
+         ++token) {
+      if (mention.content.contains(context.word(token)) && !context.classes[token].has(WordClass::stop_word))
+        word_vectors.add_to(whole, row_of[token]);
+    }
+    const float scale = 1 / std::sqrt(dot(whole, whole, width) + 1e-6F);
+    for (int k = 0; k < width; ++k) whole[k] *= scale;
+    if (mention.governor != nothing) word_vectors.add_to(whole + width, row_of[mention.governor]);
+  }
+}
+
+void Sheet::index_far_antecedents() {
+  // For each key, its latest mentions, one for each distinct text where the key is a broad one.
+  std::unordered_map<WordId, std::vector<int>> latest;
+  const auto recall = [&](WordId key) {
+    if (const auto found = latest.find(key); found != latest.end())
+      far_antecedents_.insert(far_antecedents_.end(), found->second.begin(), found->second.end());
+  };
+  const auto remember = [&](WordId key, int mention, std::size_t most, int most_alike) {
+    std::vector<int>& list = latest[key];
+    const auto is_alike = [&](int other) { return mentions[other].text == mentions[mention].text; };
+    if (std::ranges::count_if(list, is_alike) >= most_alike) list.erase(std::ranges::find_if(list, is_alike));
+    if (list.size() == most) list.erase(list.begin());
+    list.push_back(mention);
+  };
+  for (int i = 0; i < size(); ++i) {
+    const Profile& m = mentions[i];
+    const Kind kind = facts[i].kind;
+    first_far_.push_back(count(far_antecedents_));
+    const WordId own = m.is_pronoun()
+                           ? mix(static_cast<WordId>(m.pronoun.group), m.is_speech_pronoun() ? m.voice.id : 1)
+                           : facts[i].lemma;
+    recall(own);
+    if (kind == first_singular) recall(mix(static_cast<WordId>(PronounGroup::you), m.voice.addressee));
+    if (kind == second) recall(mix(static_cast<WordId>(PronounGroup::i), m.voice.addressee));
+    if (kind == first_plural) recall("we"_w);
+    if (kind == first_singular && m.voice.turn != nothing)
+      std::ranges::for_each(context.speaker_words(m.voice.turn), recall);
+    if (is_any(kind, he_or_she, first_singular, second, person_name) ||
+        (kind == definite && m.animacy == Animacy::animate))
+      recall("people"_w + 1);
+    if (is_any(kind, other_name, definite, demonstrative, possessed)) recall("names"_w + 1);
+    const WordId initials = m.capitals != 0 ? m.capitals : m.initials;
+    if (m.is_proper) std::ranges::for_each(m.name_content.empty() ? m.content : m.name_content, recall);
+    if (initials != 0) recall(initials);
+
+    remember(own, i, 8, m.is_pronoun() ? 2 : 3);
+    if (kind == first_plural) remember("we"_w, i, 3, 2);
+    if (kind == person_name) remember("people"_w + 1, i, 6, 1);
+    if (kind == other_name) remember("names"_w + 1, i, 8, 1);
+    if (initials != 0) remember(initials, i, 2, 1);
+    for (const WordId word : m.is_proper ? m.name_content : WordSet()) {
+      if (word != own) remember(word, i, 8, 1);
+    }
+  }
+  first_far_.push_back(count(far_antecedents_));
+}
+
+}  // namespace reconcile::ranker

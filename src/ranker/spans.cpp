@@ -1,0 +1,216 @@
+#include "reconcile/ranker/spans.h"
+
+#include <bit>
+#include <cmath>
+
+#include "reconcile/learn/matrix.h"
+#include "reconcile/mentions/extractor.h"
+#include "reconcile/syntax/noun_phrases.h"
+
+namespace reconcile::ranker {
+namespace {
+
+enum Source : unsigned { subtree = 1, constituent = 2, named = 4, lone_word = 8, trimmed = 16 };
+
+/// Only a list that runs on for pages has a longer noun phrase.
+constexpr int longest_span = 80;
+
+struct Option {
+  Slot slot;
+  TokenRange range;
+  unsigned sources = 0;
+};
+
+/// "That" and "this" often stand for what the sentence before has said, which OntoNotes marks on its verb.
+bool is_followed_by_demonstrative(const Context& context, int sentence) {
+  if (sentence + 1 == count(context.document.sentences)) return false;
+  const TokenRange next = context.document.sentences[sentence + 1];
+  for (int token = next.begin; token < std::min(next.end, next.begin + 8); ++token) {
+    if (is_any(context.word(token), "this"_w, "that"_w) && context.tag(token) == Tag::DT) return true;
+  }
+  return false;
+}
+
+template <class Add>
+void add_head_options(const Context& context, int token, Add add) {
+  const Document& document = context.document;
+  const Tree& tree = context.tree;
+  const Tag tag = context.tag(token);
+  if (is_pronoun(tag) || (pronoun_of(context.word(token)) && !is_noun(tag) && context.word(token) != "'s"_w))
+    add({token, token + 1}, lone_word);
+  if (heads_noun_phrase(document, tree, token)) {
+    for (const TokenRange span : noun_phrase_spans(document, tree, token)) {
+      add(span, subtree);
+      const bool has_lead_in = is_adverb(context.tag(span.begin)) || tree.relation(span.begin) == Relation::cc_preconj;
+      if (has_lead_in && span.begin < token) add({span.begin + 1, span.end}, trimmed);
+    }
+  } else if (tree.relation(token) == Relation::compound && is_noun(tag) && context.name_of[token] == nothing) {
+    add(trim_punctuation(document, tree.extent(token)), lone_word);
+  } else if (is_verb(tag) && tree.head(token) == nothing &&
+             is_followed_by_demonstrative(context, context.sentence_of[token])) {
+    add({token, token + 1}, lone_word);
+  }
+}
+
+/// By slot, then outer before inner.
+std::vector<Option> find_options(const Context& context) {
+  const Document& document = context.document;
+  std::vector<Option> options;
+  const auto add = [&](TokenRange range, Source source) {
+    if (range.size() <= longest_span && has_letter_or_digit(document.phrase(range)))
+      options.push_back({slot_of(context, range), range, source});
+  };
+  for (int token = 0; token < document.size(); ++token) add_head_options(context, token, add);
+  for (const Constituent& node : document.constituents) {
+    if (is_any(node.label, Phrase::NP, Phrase::NML, Phrase::NX) && context.tag(node.range.begin) != Tag::EX)
+      add(trim_punctuation(document, node.range), constituent);
+  }
+  for (const auto& [range, type] : document.named_entities) {
+    const bool is_modifier = is_numeric(type) || (type == NameType::norp && is_adjective(context.tag(range.last())));
+    if (!is_modifier) add(with_possessive(context, trim_punctuation(document, range)), named);
+  }
+  for (const TokenRange range : names_inside_names(context)) add(range, named);
+
+  std::sort(options.begin(), options.end(),
+            [](const Option& a, const Option& b) { return a.slot != b.slot ? a.slot < b.slot : a.range < b.range; });
+  std::vector<Option> distinct;
+  for (const Option& option : options) {
+    if (distinct.empty() || distinct.back().range != option.range) distinct.push_back(option);
+    distinct.back().sources |= option.sources;
+  }
+  return distinct;
+}
+
+template <class Visit>
+void for_each_slot(const std::vector<Option>& options, Visit visit) {
+  for (auto first = options.begin(); first != options.end();) {
+    const auto end =
+        std::find_if(first, options.end(), [&](const Option& option) { return option.slot != first->slot; });
+    visit(std::span(first, end));
+    first = end;
+  }
+}
+
+using Features = std::array<std::uint16_t, 14>;
+
+Features features_of(const Context& context, const Option& option, int rank) {
+  const Tree& tree = context.tree;
+  const auto [begin, end] = option.range;
+  const int root = option.slot.root;
+  int kept = nothing;
+  int dropped = nothing;
+  for (const int child : tree.children(root)) {
+    if (child < root || tree.relation(child) == Relation::punct) continue;
+    if (child < end) kept = child;
+    if (child >= end && dropped == nothing) dropped = child;
+  }
+  const auto of = [](auto value) { return static_cast<WordId>(value); };
+  const auto role = [&](int token) { return token == nothing ? 99 : of(tree.relation(token)); };
+  const auto opener = [&](int token) { return token == nothing ? 0 : context.word(tree.extent(token).begin); };
+  const WordId syntax = context.document.layers.has(Layer::constituents)      ? 0
+                        : context.document.predicted.has(Layer::dependencies) ? 1
+                                                                              : 2;
+  const WordId head = mix(of(context.tag(root)), of(context.name_type(root)));
+  const auto cuts_name = [&](int gap) {
+    return gap > 0 && gap < context.document.size() && context.name_of[gap] != nothing &&
+           context.name_of[gap] == context.name_of[gap - 1];
+  };
+  const std::array<WordId, std::tuple_size_v<Features>> values{
+      mix(mix(option.sources, syntax), rank == 0),
+      mix(mix(option.sources, head), rank == 0),
+      mix(mix(role(dropped), syntax), head),
+      mix(role(dropped), opener(dropped)),
+      mix(mix(role(kept), syntax), head),
+      mix(role(kept), opener(kept)),
+      mix(of(context.tag(begin - 1)), of(context.tag(begin))),
+      mix(of(context.tag(end - 1)), of(context.tag(end))),
+      context.word(end),
+      context.word(begin),
+      context.word(begin - 1),
+      mix(std::bit_width(of(end - begin)), syntax),
+      mix(mix(cuts_name(begin), cuts_name(end)), of(context.name_type(root))),
+      mix(context.lemmas[root], opener(dropped))};
+  Features features{};
+  for (int i = 0; i < count(values); ++i) features[i] = static_cast<std::uint16_t>(mix(values[i], i));
+  return features;
+}
+
+std::vector<Features> features_of(const Context& context, std::span<const Option> options) {
+  std::vector<Features> features(options.size());
+  for (int rank = 0; rank < count(options); ++rank) features[rank] = features_of(context, options[rank], rank);
+  return features;
+}
+
+std::vector<float> probabilities(const std::vector<float>& weights, const std::vector<Features>& options) {
+  std::vector<float> scores(options.size());
+  for (int i = 0; i < count(options); ++i) {
+    for (const std::uint16_t feature : options[i]) scores[i] += weights[feature];
+  }
+  softmax(scores.data(), count(scores));
+  return scores;
+}
+
+}  // namespace
+
+Slot slot_of(const Context& context, TokenRange range) {
+  const int root = root_of(context.document, context.tree, range);
+  const int conjunct = context.tree.child(root, Relation::conj);
+  return {root, conjunct != nothing && range.contains(conjunct)};
+}
+
+void SpanChooser::train(const std::vector<Lesson>& lessons, std::uint64_t seed) {
+  constexpr int epochs = 4;
+  constexpr float rate = 0.08F;
+  std::vector<std::pair<std::vector<Features>, int>> examples;
+  for (const Lesson& lesson : lessons) {
+    const std::vector<TokenRange> gold = mention_ranges(*lesson.key);
+    for_each_slot(find_options(*lesson.context), [&](std::span<const Option> options) {
+      const auto right = std::ranges::find_if(
+          options, [&](const Option& option) { return std::binary_search(gold.begin(), gold.end(), option.range); });
+      if (options.size() > 1 && right != options.end())
+        examples.emplace_back(features_of(*lesson.context, options), right - options.begin());
+    });
+  }
+  Random random(seed);
+  std::vector<float> squares(buckets, 1);
+  for (int epoch = 0; epoch < epochs; ++epoch) {
+    random.shuffle(examples);
+    for (const auto& [options, right] : examples) {
+      std::vector<float> errors = probabilities(weights_, options);
+      errors[right] -= 1;
+      for (int i = 0; i < count(options); ++i) {
+        for (const std::uint16_t feature : options[i]) {
+          if (i != right && std::ranges::count(options[right], feature) > 0) continue;
+          squares[feature] += errors[i] * errors[i];
+        }
+      }
+      for (int i = 0; i < count(options); ++i) {
+        for (const std::uint16_t feature : options[i])
+          weights_[feature] -= rate * errors[i] / std::sqrt(squares[feature]);
+      }
+    }
+  }
+}
+
+std::vector<ChosenSpan> SpanChooser::choose(const Context& context) const {
+  std::vector<ChosenSpan> chosen;
+  for_each_slot(find_options(context), [&](std::span<const Option> options) {
+    if (options.size() == 1) return chosen.push_back({options[0].range});
+    const std::vector<float> scores = probabilities(weights_, features_of(context, options));
+    const auto best = std::ranges::max_element(scores);
+    chosen.push_back({options[best - scores.begin()].range, *best});
+  });
+  std::sort(chosen.begin(), chosen.end(), [](const ChosenSpan& a, const ChosenSpan& b) { return a.range < b.range; });
+  // Brackets cannot show spans that cross, so the later one gives way.
+  std::vector<TokenRange> open;
+  std::vector<ChosenSpan> nested;
+  for (const ChosenSpan& span : chosen) {
+    while (!open.empty() && open.back().end <= span.range.begin) open.pop_back();
+    if (!open.empty() && !open.back().contains(span.range)) continue;
+    open.push_back(span.range);
+    nested.push_back(span);
+  }
+  return nested;
+}
+
+}  // namespace reconcile::ranker

@@ -1,0 +1,76 @@
+import json
+import subprocess
+import sys
+
+from harness import DATA, DEMO, ROOT, ProgramTest, needs_corpora, needs_release_build
+
+TEXT = "Clara parked her scooter near the bakery."
+QUICK = ["--set", "network.epochs=2"]
+
+
+class Ranker(ProgramTest):
+    def mentions(self, *options):
+        entities = json.loads(self.out("resolve", "--to", "jsonl", *options, stdin=TEXT))["entities"]
+        return {mention["text"]: mention for entity in entities for mention in entity["mentions"]}
+
+    def test_the_threshold_is_the_least_probability(self):
+        probability = self.mentions()["her"]["probability"]
+        self.assertGreater(probability, 0.8)
+        self.assertIn("her", self.mentions("--threshold", probability - 0.001))
+        self.assertEqual(self.mentions("--threshold", min(1, probability + 0.001)), {})
+        self.assertNotIn("probability", self.mentions("-m", "sieve")["her"])
+
+    def test_singletons_can_be_kept(self):
+        self.assertEqual(set(self.mentions()), {"Clara", "her"})
+        self.assertLessEqual({"Clara", "her", "the bakery"}, set(self.mentions("--singletons", "keep")))
+
+    def test_training_repeats_and_can_continue_from_the_default(self):
+        for threads in [1, 2]:
+            log = self.call("train", "--config", "ranker.json", *QUICK, "-j", threads, "-o", f"{threads}.model").stderr
+            self.assertIn("epoch 2 of 2: CoNLL", log)
+        self.assertEqual((self.folder / "1.model").read_bytes(), (self.folder / "2.model").read_bytes())
+        self.call("train", "--config", "ranker.json", *QUICK, "--init", "default")
+        continued, fresh = (self.resolved_scores(DEMO, "-m", name)["conll"] for name in ["ranker.model", "1.model"])
+        self.assertGreater(continued, max(85, fresh))
+        self.refuses("--init", "train", "--config", "conll.json", "--init", "default", status=2)
+        self.refuses("another kind of model", "train", "--config", "ranker.json", "--init", "reconcile")
+
+    def test_a_model_keeps_its_corpus_s_convention_on_singletons(self):
+        self.call("train", "--config", "litbank.json", *QUICK, "--init", "default")
+        self.assertIn("the bakery", self.mentions("--config", "litbank.json"))
+
+    def test_models_describe_themselves(self):
+        listed = json.loads(self.out("model", "list", "--json"))
+        self.assertEqual([card["name"] for card in listed], ["default", "reconcile", "sieve", "annotator"])
+        for card in listed:
+            info = json.loads(self.out("model", "info", "--json", card["name"]))
+            self.assertTrue(all(info[key] for key in ["stages", "training_data", "licences", "scores", "config"]))
+        self.call("train", "--config", "conll.json")
+        self.assertRegex(self.out("model", "info", "conll.model"), r"(?s)demo\.conll.*CoNLL.*averaged_perceptron")
+
+    def test_version_1_models_still_open(self):
+        for options in [
+            ["-m", "ranker-v1.model"],
+            ["-m", "sieve-combined-v1.model"],
+            ["--annotator", "annotator-v1.model"],
+        ]:
+            scores = self.resolved_scores(DEMO, options[0], ROOT / "tests/data" / options[1])
+            self.assertGreater(scores["conll"], 50)
+
+    def test_the_built_in_models_stay_small(self):
+        self.assertLess(sum(path.stat().st_size for path in (ROOT / "data/models").iterdir()), 20e6)
+
+    @needs_corpora
+    @needs_release_build
+    def test_the_model_card_s_figures_hold(self):
+        card = subprocess.check_output([sys.executable, "-B", ROOT / "scripts/evaluate_default.py", DATA], text=True)
+        tables = [[row.strip("| ").split(" | ") for row in table.split("\n")[4:] if row] for table in card.split("###")]
+        ontogum, _, [(singletons, calibration)], [gap], _ = tables[1:]
+        predicted, own_layers, conllu, given, candidates = (float(row[-1]) for row in ontogum)
+        self.assertGreater(min(predicted, own_layers), 62)
+        self.assertGreater(conllu, 66)
+        self.assertGreater(given, 78)
+        self.assertGreater(candidates, conllu)
+        self.assertGreater(float(singletons), 80)
+        self.assertLess(float(calibration), 5)
+        self.assertGreater(float(gap[0]), 64)

@@ -1,0 +1,113 @@
+#include <catch2/catch.hpp>
+
+#include "documents.h"
+#include "reconcile/pipeline/layers.h"
+#include "reconcile/pipeline/model.h"
+#include "reconcile/ranker/decoder.h"
+#include "reconcile/ranker/trainer.h"
+
+using namespace reconcile;
+using namespace reconcile::ranker;
+
+namespace {
+
+/// A text whose mentions are the listed spans.
+struct Marked {
+  Marked(const std::string& text, const std::vector<std::string>& spans) : document(prepare(text, spans)) {}
+
+  static Document prepare(const std::string& text, const std::vector<std::string>& spans) {
+    Document document = test::parse(text, Format::text).document;
+    complete_layers(document);
+    for (const std::string& span : spans) document.given_mentions.push_back(test::find_span(document, span));
+    return document;
+  }
+
+  Document document;
+  Context context{document, built_in_lexicon()};
+  Sheet sheet{context, SpanChooser(), *built_in_vectors(), MentionSource::given};
+};
+
+/// Decodes as if the network were sure that each mention goes with the one before it.
+std::string chained(const std::string& text, const std::vector<std::string>& spans) {
+  const Marked marked(text, spans);
+  Ranking ranking{{{}}, std::vector<bool>(spans.size(), true)};
+  for (int m = 1; m < count(spans); ++m) ranking.choices.push_back({{m - 1, 0.9F}});
+  return test::show(marked.document, decode(marked.sheet, ranking, {}, Singletons::keep));
+}
+
+}  // namespace
+
+TEST_CASE("a chain of pronouns cannot join entities that conflict") {
+  const auto [first, pronoun, second, is_joined] = GENERATE(table<std::string, std::string, std::string, bool>({
+      {"Anna Berg", "She", "Maria Costa", false},
+      {"Anna Berg", "She", "Maria Berg", false},
+      {"Anna", "She", "Maria", false},
+      {"Anna Berg", "She", "Maria", false},
+      {"Mrs. Berg", "She", "Miss Berg", false},
+      {"Dr. Berg", "She", "Mr. Berg", false},
+      {"Dr. Berg", "She", "They", false},
+      {"Dr. Berg", "She", "It", false},
+      {"Anna Berg", "She", "Ms. Berg", true},
+      {"Christopher Berg", "He", "Chris", true},
+      {"Anna", "She", "Dr. Berg", true},
+  }));
+  const std::string text = first + " said so. " + pronoun + " left. " + second + " said no.";
+  CHECK(chained(text, {first, pronoun, second + (first.starts_with(second) ? "#2" : "")}) ==
+        first + ", " + pronoun + (is_joined ? ", " : "; ") + second);
+}
+
+TEST_CASE("probability adds up over an entity, and must pass the threshold") {
+  const Marked marked("Anna met Maria. She smiled. She left.", {"Anna", "Maria", "She", "She#2"});
+  const Ranking ranking{{{}, {}, {{0, 0.9F}}, {{1, 0.4F}, {2, 0.3F}, {0, 0.25F}}}, std::vector<bool>(4, true)};
+  const Entities entities = decode(marked.sheet, ranking, {}, Singletons::drop);
+  REQUIRE(test::show(marked.document, entities) == "Anna, She, She");
+  CHECK(entities[0][2].probability.value_or(0) == Approx(0.55));
+  CHECK(test::show(marked.document, decode(marked.sheet, ranking, {.threshold = 0.6}, Singletons::drop)) ==
+        "Anna, She");
+}
+
+TEST_CASE("a name stays reachable at any distance, among a bounded number of candidates") {
+  std::string text = "Anna Berg left. ";
+  for (int i = 0; i < 300; ++i) text += "A dog saw a cat. ";
+  Document document = test::parse(text + "Berg came back.", Format::text).document;
+  complete_layers(document);
+  const Context context(document, built_in_lexicon());
+  const Sheet sheet(context, SpanChooser(), *built_in_vectors(), MentionSource::predicted);
+  std::vector<CandidatePair> pairs;
+  sheet.pairs(sheet.size() - 1, {}, pairs);
+  CHECK(pairs.back().antecedent == 0);
+  CHECK(pairs.size() < 60);
+  // The last template has 200 rows, and ends the table.
+  CHECK(pairs.back().features.back() < pair_feature_rows);
+  CHECK(pairs.back().features.back() >= pair_feature_rows - 200);
+}
+
+TEST_CASE("the ranker's gradients are right") {
+  const Marked marked("Anna met Tom. She liked him.", {"Anna", "Tom", "She", "him"});
+  const std::vector<TokenRange>& spans = marked.document.given_mentions;
+  const Entities key{{{spans[0]}, {spans[2]}}, {{spans[1]}, {spans[3]}}};
+  std::vector<ExampleGroup> groups{{{make_example(marked.sheet, {key, false, &spans})}}};
+  FeatureIndex index;
+  index_examples(groups, index);
+  Random random(4);
+  Network network(index.size(), marked.sheet.vectors.columns, 16, random);
+  const Dropout none(0, 1);
+  Gradient gradient(network);
+  Gradient unused(network);
+  const auto loss = [&](Gradient& into) {
+    return add_gradient(network, {groups[0].views.data()}, {none, 0, random}, into);
+  };
+  loss(gradient);
+  // Along the gradient itself, the loss must rise at the rate of its length.
+  for (int i = 0; i < count(network.dense_matrices()); ++i) {
+    Matrix& weights = *network.dense_matrices()[i];
+    const Matrix& slope = *gradient.dense.dense_matrices()[i];
+    const float length = std::sqrt(dot(slope[0], slope[0], count(slope.values)));
+    const auto move = [&](float distance) { add_scaled(weights[0], slope[0], distance / length, count(slope.values)); };
+    move(1e-3F);
+    const double above = loss(unused);
+    move(-2e-3F);
+    CHECK((above - loss(unused)) / 2e-3 == Approx(length).epsilon(0.05));
+    move(1e-3F);
+  }
+}
