@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(reconcile VERSION 0.1.0 LANGUAGES CXX)
 
 option(RECONCILE_WERROR "Treat compiler warnings as errors" OFF)
+option(RECONCILE_FUZZ "Build the libFuzzer target, with Clang" OFF)
 option(RECONCILE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_STANDARD 20)
@@ -66,7 +67,7 @@ foreach(module IN ITEMS learn annotate ranker recall)
 endforeach()
 
 include(cmake/Embed.cmake)
-file(GLOB resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} configs/*.json data/words.txt data/demo.conll
+file(GLOB resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} configs/*.json data/words.txt data/page.css data/page.js data/demo.conll
      data/models/*.model data/models/cards.json)
 embed_resources(reconcile_core ${resources})
 
@@ -74,6 +75,11 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(reconcile ${cli_sources})
 target_compile_definitions(reconcile PRIVATE RECONCILE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(reconcile PRIVATE reconcile_pipeline Boost::program_options spdlog::spdlog)
+
+if(RECONCILE_FUZZ)
+  add_executable(fuzz tests/fuzz/fuzz.cpp)
+  target_link_libraries(fuzz PRIVATE reconcile_pipeline -fsanitize=fuzzer)
+endif()
 
 if(RECONCILE_TESTS)
   enable_testing()

@@ -41,8 +41,10 @@ int spanning_antecedent(const Profiles& mentions, std::span<const int> earlier, 
                            [&](int a, int b) { return mentions[a].type() < mentions[b].type(); });
 }
 
-void add_link_errors(const Document& document, const Profiles& mentions, const Side& side, const Side& other,
-                     LinkErrors& errors) {
+/// Returns the mentions where the other side starts a further entity within one of this side's.
+std::vector<int> add_link_errors(const Document& document, const Profiles& mentions, const Side& side,
+                                 const Side& other, LinkErrors& errors) {
+  std::vector<int> cut_off;
   const auto cell = [&](ByTypes& table, int a, int m) -> long& {
     return table[static_cast<int>(mentions[m].type())][static_cast<int>(mentions[a].type())];
   };
@@ -53,6 +55,7 @@ void add_link_errors(const Document& document, const Profiles& mentions, const S
       for (int j = 0; j < i; ++j) cell(errors.pairs, chain[j], m) += other.links(chain[j], m) ? 0 : 1;
       const bool starts_piece = !other.has(m) || pieces.insert(other.entity_of[m]).second;
       if (!starts_piece || i == 0) continue;
+      if (other.has(m) && pieces.size() > 1) cut_off.push_back(m);
       const int a = spanning_antecedent(mentions, std::span(chain).first(i), m);
       ++cell(errors.spanning, a, m);
       HeadPair& heads =
@@ -64,11 +67,12 @@ void add_link_errors(const Document& document, const Profiles& mentions, const S
     errors.divided_entities += pieces.size() > 1 ? 1 : 0;
     errors.unmatched_entities += pieces.empty() && !chain.empty() ? 1 : 0;
   }
+  return cut_off;
 }
 
 }  // namespace
 
-void ErrorAnalysis::add(const DocumentPair& pair, const Lexicon& lexicon) {
+std::pair<MentionErrors, MentionErrors> ErrorAnalysis::add(const DocumentPair& pair, const Lexicon& lexicon) {
   const Document& document = pair.record->document;
   genres[genre_of(document.name)] += score_entities(pair.key, pair.response);
   Entities both = pair.key;
@@ -78,13 +82,23 @@ void ErrorAnalysis::add(const DocumentPair& pair, const Lexicon& lexicon) {
   const Profiles mentions = describe_mentions(context, ranges);
   const Side key(pair.key, ranges);
   const Side response(pair.response, ranges);
-  add_link_errors(document, mentions, key, response, recall);
-  add_link_errors(document, mentions, response, key, precision);
+  MentionErrors in_key;
+  MentionErrors in_response;
+  for (const int m : add_link_errors(document, mentions, key, response, recall))
+    in_key[ranges[m]] = MentionError::split;
+  for (const int m : add_link_errors(document, mentions, response, key, precision))
+    in_response[ranges[m]] = MentionError::merged;
 
   std::map<int, std::pair<long, long>> twinless_by_head;
   for (int m = 0; m < count(mentions); ++m) {
     if (!response.has(m)) ++twinless_by_head[mentions[m].root].first;
     if (!key.has(m)) ++twinless_by_head[mentions[m].root].second;
+  }
+  for (int m = 0; m < count(mentions); ++m) {
+    if (key.has(m) && response.has(m)) continue;
+    const auto [only_key, only_response] = twinless_by_head[mentions[m].root];
+    const MentionError lone = key.has(m) ? MentionError::missed : MentionError::spurious;
+    (key.has(m) ? in_key : in_response)[ranges[m]] = only_key > 0 && only_response > 0 ? MentionError::boundary : lone;
   }
   for (const auto& [head, twinless] : twinless_by_head) {
     const long paired = std::min(twinless.first, twinless.second);
@@ -101,6 +115,7 @@ void ErrorAnalysis::add(const DocumentPair& pair, const Lexicon& lexicon) {
       }
     }
   }
+  return {in_key, in_response};
 }
 
 std::string genre_of(std::string_view name) {

@@ -67,7 +67,8 @@ std::optional<double> Arguments::probability(const std::string& name) const {
 }
 
 InputOptions Arguments::input_options() const {
-  if (text("from", "") == format_names[Format::pretty]) refuse("from", "one of conll, conllu, jsonl, text");
+  if (has("from") && !is_readable(format_names.find(text("from", "")).value_or(Format::html)))
+    refuse("from", "one of conll, conllu, e2e, jsonl, text");
   return {choice("from", format_names), text("include", "")};
 }
 

@@ -6,6 +6,9 @@
 #include <vector>
 
 #include "arguments.h"
+#include "reconcile/pipeline/batch.h"
+#include "reconcile/pipeline/catalogue.h"
+#include "reconcile/pipeline/evaluation.h"
 #include "reconcile/pipeline/layers.h"
 
 namespace reconcile::cli {
@@ -24,12 +27,21 @@ Command train_command();
 Command score_command();
 Command analyze_command();
 Command compare_command();
+Command convert_command();
 Command model_command();
 
 // Flags that several commands share.
 namespace flag {
 using enum Flag::Takes;
 constexpr Flag output{"output,o", one, "PATH", "write here, not to standard output"};
+constexpr Flag output_or_folder{"output,o", one, "PATH",
+                                "a file, or a folder/ to mirror the inputs in (default: standard output)"};
+constexpr Flag to{"to", one, "FORMAT",
+                  "pretty, resolved, html, jsonl, conll, conllu or e2e (default: by -o, else the input's)"};
+constexpr Flag with{"with", one_each_time, "FIELDS", "add resolved, alternatives or both to jsonl"};
+constexpr Flag keep_going{"keep-going", Flag::Takes::nothing, "", "report a bad record or file, and go on"};
+constexpr Flag match{"match", one, "HOW", "match mentions by exact span (default), head or partial span"};
+constexpr Flag corefud{"corefud", Flag::Takes::nothing, "", "as the CorefUD scorer: --match head --singletons drop"};
 constexpr Flag from{"from", one, "FORMAT", "the input's format (default: by extension or first lines)"};
 constexpr Flag include{"include", one, "GLOB", "in folders, read only the files that match"};
 constexpr Flag set{"set", one_each_time, "KEY=VALUE", "override a config key; may be repeated"};
@@ -41,9 +53,10 @@ constexpr Flag scored_singletons{"singletons", one, "keep|drop", "entities menti
 constexpr Flag json{"json", Flag::Takes::nothing, "", "print JSON"};
 }  // namespace flag
 
-inline AnnotationOptions annotation_options(const Arguments& arguments) {
-  return {arguments.choice("annotate", annotate_names).value_or(Annotate::missing),
-          arguments.has("annotator") ? open_annotator(arguments.text("annotator", "")) : nullptr};
-}
+AnnotationOptions annotation_options(const Arguments& arguments);
+Batch batch_from(const Arguments& arguments);
+/// `--with` also makes JSON Lines the batch's default output.
+WriteOptions write_options(const Arguments& arguments, Batch& batch);
+Pairing pairing_from(const Arguments& arguments, Mismatch mismatch);
 
 }  // namespace reconcile::cli

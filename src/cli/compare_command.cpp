@@ -1,6 +1,5 @@
 #include "commands.h"
 #include "reconcile/core/log.h"
-#include "reconcile/pipeline/resolve_run.h"
 #include "reconcile/score/corpus.h"
 #include "reconcile/score/significance.h"
 
@@ -14,14 +13,13 @@ void compare(const Arguments& arguments) {
   const std::vector<std::string>& paths = arguments.positional();
   if (paths.size() != 3) throw UsageError("compare takes KEY A B");
   const InputOptions input = arguments.input_options();
-  const Singletons singletons = arguments.choice("singletons", singleton_names).value_or(Singletons::keep);
+  const Pairing pairing = pairing_from(arguments, Mismatch::refuse);
   const int trials = arguments.integer("trials", 1).value_or(10000);
   const int seed = arguments.integer("seed", 0).value_or(1);
   refuse_overwriting(find_files(paths, input), arguments.output());
-  const std::vector<Record> key = read_corpus({paths[0]}, input, Depth::coreference);
+  const std::vector<Record> key = read_for_scoring(paths[0], input, pairing.match);
   const auto tallies = [&](const std::string& path) {
-    return score_each(
-        pair_documents(key, read_corpus({path}, input, Depth::coreference), singletons, Mismatch::refuse));
+    return score_each(pair_documents(key, read_for_scoring(path, input, pairing.match), pairing));
   };
   const std::vector<Tally> of_a = tallies(paths[1]);
   const Comparison comparison = compare_systems(of_a, tallies(paths[2]), trials, seed);
@@ -43,6 +41,8 @@ Command compare_command() {
            {"trials", one, "N", "samples for each test (default: 10000)"},
            {"seed", one, "N", "runs with one seed repeat exactly"},
            flag::scored_singletons,
+           flag::match,
+           flag::corefud,
            flag::output,
            flag::from,
            flag::include},

@@ -19,7 +19,8 @@ constexpr Flag common_flags[] = {
     {"version", Flag::Takes::nothing, "", "show the version"}};
 
 std::vector<Command> commands() {
-  return {resolve_command(), train_command(), score_command(), analyze_command(), compare_command(), model_command()};
+  return {resolve_command(), train_command(),   score_command(), analyze_command(),
+          compare_command(), convert_command(), model_command()};
 }
 
 void print(std::string_view text) { write_file(std::string(standard_stream), text); }

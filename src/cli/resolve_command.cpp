@@ -13,29 +13,38 @@ Model chosen_model(const Arguments& arguments) {
   return Model::for_config(arguments.text("config", ""), arguments.list("set"));
 }
 
+/// Everything besides an input that its output depends on.
+WordId fingerprint(const Arguments& arguments, const Model& model) {
+  WordId id = mix(model.fingerprint(), hash_bytes(RECONCILE_VERSION));
+  for (const char* name :
+       {"from", "to", "mentions", "annotate", "threshold", "rewrite-threshold", "singletons", "with"}) {
+    id = mix(id, hash_bytes(join(arguments.list(name), ",")));
+  }
+  return mix(id, find_model(arguments.text("annotator", "annotator")).fingerprint("annotator"));
+}
+
 void resolve(const Arguments& arguments) {
+  Batch batch = batch_from(arguments);
   ResolveRun run{
-      .inputs = arguments.positional(),
-      .input = arguments.input_options(),
-      .output = arguments.output(),
-      .to = arguments.choice("to", format_names),
       .annotation = annotation_options(arguments),
       .options = {.mentions = arguments.choice("mentions", mention_source_names).value_or(MentionSource::predicted),
-                  .threshold = arguments.probability("threshold")}};
+                  .threshold = arguments.probability("threshold")},
+      .writing = write_options(arguments, batch),
+      .mentions_were_chosen = arguments.has("mentions")};
   const std::optional<Singletons> singletons = arguments.choice("singletons", singleton_names);
-  run.mentions_were_chosen = arguments.has("mentions");
-  if (run.to == Format::text) throw UsageError("text is only read; --to takes pretty, jsonl, conll or conllu");
   const Model model = chosen_model(arguments);
-  if (run.options.threshold && !model.resolver().has_probabilities()) {
-    throw UsageError(fmt::format("--threshold needs probabilities, and {} is rule-based or gives none", model.name()));
+  if ((run.options.threshold && !model.resolver().has_probabilities()) ||
+      (arguments.has("rewrite-threshold") && model.resolver().is_rule_based())) {
+    throw UsageError(fmt::format("a threshold needs probabilities, and {} is rule-based or gives none", model.name()));
   }
   run.options.singletons = singletons.value_or(model.resolver().singletons());
   log::info("model: {}", model.name());
-  if (run.inputs.empty()) {
-    run.inputs.emplace_back(standard_stream);
-    if (isatty(STDIN_FILENO) != 0) log::info("reading standard input; end it with Ctrl-D");
-  }
-  resolve_files(model, run);
+  if (batch.inputs[0] == standard_stream && isatty(STDIN_FILENO) != 0)
+    log::info("reading standard input; end it with Ctrl-D");
+  batch.resumes = arguments.has("resume");
+  batch.fingerprint = fingerprint(arguments, model);
+  batch.process = [&](Record& record, Format format) { return resolve_record(model, run, record, format); };
+  batch.run();
 }
 
 }  // namespace
@@ -48,19 +57,23 @@ Command resolve_command() {
           {{"model,m", one, "NAME|FILE", "default, reconcile, sieve, or a trained file"},
            {"config", one, "FILE", "run a config, or the model that train wrote for it"},
            flag::set,
-           flag::output,
+           flag::output_or_folder,
            flag::from,
-           {"to", one, "FORMAT", "pretty, jsonl, conll or conllu (default: by -o, else the input's; pretty for text)"},
+           flag::to,
+           flag::with,
            flag::include,
            flag::mentions,
            flag::annotate,
            flag::annotator,
            {"threshold", one, "X", "least probability for a link (default: the model's)"},
-           {"singletons", one, "keep|drop", "entities mentioned once (default: the model's convention)"}},
+           {"rewrite-threshold", one, "X", "least probability for replacing a pronoun (default: any link)"},
+           {"singletons", one, "keep|drop", "entities mentioned once (default: the model's convention)"},
+           flag::keep_going,
+           {"resume", Flag::Takes::nothing, "", "skip files done before with the same input, model and options"}},
           "  echo 'Clara parked her scooter.' | reconcile resolve\n"
-          "  reconcile resolve articles/ --to jsonl -o entities.jsonl\n"
-          "  reconcile resolve doc.conll -o doc.response\n"
-          "  reconcile resolve --model conll.model --mentions given dev.conllu\n"
+          "  reconcile resolve story.txt --to resolved\n"
+          "  reconcile resolve novel.txt -o novel.html\n"
+          "  reconcile resolve articles/ --to jsonl -o entities/ --keep-going --resume\n"
           "  reconcile resolve ontonotes/development --include '*gold_conll' -o dev.response\n",
           resolve};
 }

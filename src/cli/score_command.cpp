@@ -1,7 +1,6 @@
 #include <filesystem>
 
 #include "commands.h"
-#include "reconcile/pipeline/resolve_run.h"
 #include "reconcile/score/corpus.h"
 #include "reconcile/score/drop_in.h"
 #include "reconcile/score/report.h"
@@ -15,7 +14,7 @@ std::string as_scorer_pl(const Arguments& arguments) {
     throw UsageError(
         fmt::format("{} is not a metric; the choices are muc, bcub, ceafm, ceafe, blanc, lea, all", excerpt(words[0])));
   }
-  for (const char* name : {"json", "per-document", "singletons", "from", "include"}) {
+  for (const char* name : {"json", "per-document", "singletons", "match", "corefud", "from", "include"}) {
     if (arguments.has(name))
       throw UsageError(fmt::format("--{} goes with 'score KEY RESPONSE', without a metric", name));
   }
@@ -25,11 +24,11 @@ std::string as_scorer_pl(const Arguments& arguments) {
 
 std::string as_table(const Arguments& arguments) {
   const InputOptions input = arguments.input_options();
-  const Singletons singletons = arguments.choice("singletons", singleton_names).value_or(Singletons::keep);
+  const Pairing pairing = pairing_from(arguments, Mismatch::warn);
   refuse_overwriting(find_files(arguments.positional(), input), arguments.output());
-  const std::vector<Record> key = read_corpus({arguments.positional()[0]}, input, Depth::coreference);
-  const std::vector<Record> response = read_corpus({arguments.positional()[1]}, input, Depth::coreference);
-  const std::vector<Tally> tallies = score_each(pair_documents(key, response, singletons, Mismatch::warn));
+  const std::vector<Record> key = read_for_scoring(arguments.positional()[0], input, pairing.match);
+  const std::vector<Record> response = read_for_scoring(arguments.positional()[1], input, pairing.match);
+  const std::vector<Tally> tallies = score_each(pair_documents(key, response, pairing));
   std::vector<NamedTally> documents;
   for (int i = 0; i < count(key) && arguments.has("per-document"); ++i)
     documents.push_back({key[i].document.name, tallies[i]});
@@ -55,6 +54,8 @@ Command score_command() {
           {{"per-document", Flag::Takes::nothing, "", "add a row for each document"},
            flag::json,
            flag::scored_singletons,
+           flag::match,
+           flag::corefud,
            flag::output,
            flag::from,
            flag::include},

@@ -1,7 +1,6 @@
 #include "commands.h"
 #include "reconcile/core/log.h"
 #include "reconcile/pipeline/annotator_training.h"
-#include "reconcile/pipeline/resolve_run.h"
 #include "reconcile/pipeline/training.h"
 #include "reconcile/score/report.h"
 

@@ -28,13 +28,18 @@ Entities group_mentions(const std::vector<Mention>& mentions, const std::vector<
   return entities;
 }
 
-std::string entity_name(const Document& document, const Entity& entity) {
+const Mention& best_name(const Entity& entity) {
   const auto label = [](const Mention& mention) { return mention.label.size() > 0 ? mention.label : mention.range; };
   const auto rank = [&](const Mention& mention) {
     constexpr int full_name = 2;
     return std::pair(mention.type, mention.type == MentionType::name ? -std::min(label(mention).size(), full_name) : 0);
   };
-  return on_one_line(document.phrase(label(*std::ranges::min_element(entity, {}, rank))));
+  return *std::ranges::min_element(entity, {}, rank);
+}
+
+std::string entity_name(const Document& document, const Entity& entity) {
+  const Mention& named = best_name(entity);
+  return on_one_line(document.phrase(named.label.size() > 0 ? named.label : named.range));
 }
 
 std::vector<TokenRange> mention_ranges(const Entities& entities) {

@@ -57,6 +57,12 @@ std::uint64_t ModelFile::fingerprint(std::string_view section) const {
   return mix(hash_bytes(frame.substr(frame.size() - std::min(frame.size(), tail))), frame.size());
 }
 
+std::uint64_t ModelFile::fingerprint() const {
+  WordId id = 0;
+  for (const auto& [section, content] : sections_) id = mix(id, fingerprint(section));
+  return id;
+}
+
 std::string ModelFile::bytes() const {
   ByteWriter writer;
   writer(version, static_cast<std::uint32_t>(sections_.size()));

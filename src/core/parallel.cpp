@@ -3,6 +3,7 @@
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
 
 #include <atomic>
 #include <exception>
@@ -43,7 +44,8 @@ void run_ordered(const std::function<Job()>& next) {
   };
   const auto work = [](const Job& job) -> OrderedStep {
     try {
-      return job();
+      // Otherwise a thread that waits inside the job could take up a read, and block the job with it.
+      return tbb::this_task_arena::isolate(job);
     } catch (...) {
       return rethrow_later();
     }

@@ -110,6 +110,18 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string upper_case(std::string_view text) {
+  std::string upper;
+  for (std::size_t offset = 0; offset < text.size();) {
+    const CodePoint point = code_point_at(text, offset);
+    utf8proc_uint8_t encoded[4];
+    upper.append(reinterpret_cast<const char*>(encoded),
+                 utf8proc_encode_char(utf8proc_toupper(static_cast<utf8proc_int32_t>(point.value)), encoded));
+    offset += point.size;
+  }
+  return upper;
+}
+
 WordId word_id(std::string_view word) { return hash_bytes(lower_case(word)); }
 
 bool has_letter_or_digit(std::string_view text) {

@@ -9,17 +9,6 @@ namespace {
 
 using Rows = std::span<const ConllRow>;
 
-std::string_view unescape(std::string_view word) {
-  constexpr std::pair<std::string_view, std::string_view> escapes[] = {
-      {"-LRB-", "("}, {"-RRB-", ")"}, {"-LSB-", "["}, {"-RSB-", "]"}, {"-LCB-", "{"},
-      {"-RCB-", "}"}, {"/.", "."},    {"/?", "?"},    {"/-", "-"},    {"", "_"}};
-  if (!word.empty() && !is_any(word.front(), '-', '/')) return word;
-  for (const auto& [escaped, plain] : escapes) {
-    if (word == escaped) return plain;
-  }
-  return word;
-}
-
 class ConllParser {
  public:
   ConllParser(Record& record, Depth depth) : record_(record), document_(record.document), depth_(depth) {}
@@ -57,7 +46,7 @@ class ConllParser {
     for (const ConllRow& row : rows) {
       if (row.coreference.size() > 1)
         brackets_.read(row.coreference, document_.size(), {record_.location.file, row.number});
-      document_.append_word(unescape(row.word()), document_.size() == sentence.begin ? "\n" : " ");
+      document_.append_word(unescape_word(row.word()), document_.size() == sentence.begin ? "\n" : " ");
     }
     if (depth_ == Depth::coreference) return;
     read_word_columns(rows, sentence.begin);
@@ -156,6 +145,17 @@ class ConllParser {
 };
 
 }  // namespace
+
+std::string_view unescape_word(std::string_view word) {
+  constexpr std::pair<std::string_view, std::string_view> escapes[] = {
+      {"-LRB-", "("}, {"-RRB-", ")"}, {"-LSB-", "["}, {"-RSB-", "]"}, {"-LCB-", "{"},
+      {"-RCB-", "}"}, {"/.", "."},    {"/?", "?"},    {"/-", "-"},    {"", "_"}};
+  if (!word.empty() && !is_any(word.front(), '-', '/')) return word;
+  for (const auto& [escaped, plain] : escapes) {
+    if (word == escaped) return plain;
+  }
+  return word;
+}
 
 void parse_conll(Record& record, Depth depth) { ConllParser(record, depth).parse(); }
 

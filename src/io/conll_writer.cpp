@@ -104,12 +104,13 @@ std::string write_from_layers(const Document& document, const Column& coreferenc
   const Column trees = tree_column(document);
   const Column names = named_entity_column(document);
   const std::vector<int> turn_of = index_by_token(document.turns, document.size());
+  const auto [path, part] = name_and_part(document.name);
   // A leading '#' would turn every line into a comment.
-  const std::string name = (document.name.starts_with('#') ? "_" : "") + as_cell(document.name);
-  std::string out = fmt::format("#begin document ({}); part 000\n", name);
+  const std::string name = (path.starts_with('#') ? "_" : "") + as_cell(path);
+  std::string out = fmt::format("#begin document ({}); part {:03}\n", on_one_line(path), part);
   for (const TokenRange sentence : document.sentences) {
     for (int token = sentence.begin; token < sentence.end; ++token) {
-      out += fmt::format("{}\t0\t{}\t{}\t{}\t{}\t{}\t-\t-\t{}\t{}\t{}\n", name, token - sentence.begin,
+      out += fmt::format("{}\t{}\t{}\t{}\t{}\t{}\t{}\t-\t-\t{}\t{}\t{}\n", name, part, token - sentence.begin,
                          as_cell(document.form(token)),
                          document.layers.has(Layer::tags) ? tag_names[document.tags[token]] : "-", trees[token],
                          as_cell(document.layers.has(Layer::lemmas) ? document.lemmas[token] : ""),

@@ -1,32 +1,59 @@
 #include "reconcile/io/lines.h"
 
+#include <poll.h>
+#include <unistd.h>
+
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 
-#include "reconcile/core/text.h"
+#include "formats.h"
 
 namespace reconcile {
 
 LineReader::LineReader(const std::string& path)
-    : file_(open_for_reading(path)),
-      location_{path == standard_stream ? "stdin" : path, 1},
-      buffer_(nullptr, std::free) {}
+    : file_(open_for_reading(path)), location_{path == standard_stream ? "stdin" : path, 1} {}
+
+// Not fread, which would wait on a pipe for a whole block.
+bool LineReader::read_more() {
+  constexpr std::size_t block = 1 << 16;
+  if (at_end_) return false;
+  buffer_.erase(0, std::exchange(start_, 0));
+  if (buffer_.size() > max_source_bytes) refuse_oversized(location_);
+  buffer_.resize(buffer_.size() + block);
+  const ssize_t size = read(fileno(file_.get()), &buffer_[buffer_.size() - block], block);
+  if (size < 0) throw InputError(location_, std::strerror(errno), "check the file");
+  buffer_.resize(buffer_.size() - block + size);
+  at_end_ = size == 0;
+  return !at_end_;
+}
 
 std::string_view LineReader::peek() {
   if (line_) return *line_;
-  char* bytes = buffer_.release();
-  const ssize_t size = getline(&bytes, &capacity_, file_.get());
-  buffer_.reset(bytes);
-  if (std::ferror(file_.get()) != 0) throw InputError(location_, std::strerror(errno), "check the file");
-  line_ = size > 0 ? std::string_view(bytes, size) : std::string_view();
-  if (location_.line == 1 && line_->starts_with(byte_order_mark)) line_->remove_prefix(byte_order_mark.size());
-  return *line_;
+  std::size_t searched = 0;
+  std::size_t end = 0;
+  while ((end = buffer_.find('\n', start_ + searched)) == std::string::npos) {
+    searched = buffer_.size() - start_;
+    if (!read_more()) break;
+  }
+  if (location_.line == 1 && std::string_view(buffer_).substr(start_).starts_with(byte_order_mark))
+    start_ += byte_order_mark.size();
+  return *(line_ = std::string_view(buffer_).substr(start_, end == std::string::npos ? end : end + 1 - start_));
 }
 
 void LineReader::advance() {
+  start_ += peek().size();
   line_.reset();
   ++location_.line;
+}
+
+bool LineReader::would_wait() {
+  while (buffer_.find('\n', buffer_.find_first_not_of(" \t\r\n", start_)) == std::string::npos) {
+    pollfd input{fileno(file_.get()), POLLIN, 0};
+    if (!at_end_ && poll(&input, 1, 0) == 0) return true;
+    line_.reset();
+    if (!read_more()) break;
+  }
+  return false;
 }
 
 }  // namespace reconcile

@@ -59,7 +59,7 @@ std::string describe(const Document& document, const Entity& entity) {
 }  // namespace
 
 std::string write_pretty(const Record& record, const Entities& entities) {
-  std::string out = record.number > 1 ? "\n" : "";
+  std::string out;
   if (record.is_one_of_many) append_printable(out, fmt::format("==> {} <==\n", record.document.name));
   if (record.document.size() > 0) out += bracketed_text(record.document, entities) + "\n\n";
   if (entities.empty()) out += "No entities.\n";

@@ -14,14 +14,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Annotation makes a corpus file many times the size of its text.
-constexpr std::size_t max_source_bytes = 48 * max_document_bytes;
-
 bool is_wanted(const fs::path& file, const fs::path& folder, const InputOptions& options) {
   if (file.filename().string().starts_with('.')) return false;
   if (options.include.empty()) {
     const std::optional<Format> format = format_of_extension(file.string());
-    return format ? format == options.format.value_or(*format) : is_any(file.extension(), ".key", ".response");
+    return format ? is_readable(*format) && format == options.format.value_or(*format)
+                  : is_any(file.extension(), ".key", ".response");
   }
   const auto matches = [&](const fs::path& path) { return fnmatch(options.include.c_str(), path.c_str(), 0) == 0; };
   return matches(file.filename()) || matches(file.lexically_relative(folder)) || matches(file);
@@ -33,8 +31,11 @@ std::optional<Format> format_shown_by(std::string_view line) {
   for (const std::string_view comment : {"# newdoc", "# sent_id", "# global.Entity", "# text ="}) {
     if (line.starts_with(comment)) return Format::conllu;
   }
-  if (const std::string_view json = trim(line); json.starts_with('{') && trim(json.substr(1)).starts_with('"'))
-    return Format::jsonl;
+  if (const std::string_view json = trim(line); json.starts_with('{') && trim(json.substr(1)).starts_with('"')) {
+    const bool has_words =
+        json.find("\"sentences\"") != std::string_view::npos && json.find("\"text\"") == std::string_view::npos;
+    return has_words ? Format::e2e : Format::jsonl;
+  }
   if (line.starts_with("1\t") && std::ranges::count(trim(line), '\t') == 9) return Format::conllu;
   return std::nullopt;
 }
@@ -52,6 +53,8 @@ std::optional<Format> format_of_extension(std::string_view path) {
   if (lower.ends_with(".conll") || lower.ends_with("_conll")) return Format::conll;
   if (lower.ends_with(".conllu")) return Format::conllu;
   if (lower.ends_with(".jsonl")) return Format::jsonl;
+  if (lower.ends_with(".jsonlines")) return Format::e2e;
+  if (lower.ends_with(".html")) return Format::html;
   if (lower.ends_with(".txt") || lower.ends_with(".md")) return Format::text;
   return std::nullopt;
 }
@@ -87,13 +90,20 @@ std::optional<Record> RecordReader::next() {
     if (owes_text_) {
       record = take_text();
     } else if (lines_ && !lines_->peek().empty()) {
-      record = begun_.format == Format::jsonl ? take_json_line() : take_document();
+      record = is_any(begun_.format, Format::jsonl, Format::e2e) ? take_json_line() : take_document();
     } else if (!open_next_file()) {
       return std::nullopt;
     }
   }
   record->number = ++documents_;
   return record;
+}
+
+bool RecordReader::would_wait() { return lines_ && !owes_text_ && lines_->would_wait(); }
+
+void RecordReader::skip_file() {
+  lines_.reset();
+  owes_text_ = false;
 }
 
 Record RecordReader::take_text() {
@@ -108,7 +118,7 @@ Record RecordReader::take_text() {
 }
 
 std::optional<Record> RecordReader::take_json_line() {
-  Record record{.location = lines_->location(), .format = Format::jsonl, .source = std::string(trim(lines_->peek()))};
+  Record record{.location = lines_->location(), .format = begun_.format, .source = std::string(trim(lines_->peek()))};
   if (record.source.size() > max_source_bytes) refuse_oversized(record.location);
   lines_->advance();
   if (record.source.empty()) return std::nullopt;
@@ -128,7 +138,12 @@ bool RecordReader::open_next_file() {
     begun_.source += line;
   }
   const std::optional<Format> stated = options_.format ? options_.format : format_of_extension(path);
-  if (stated && shown && stated != shown && options_.format != Format::text) {
+  if (stated == Format::html) throw InputError({path}, "HTML is written, but not read", "save the page as plain text");
+  // A record of either JSON format may have any further field, so what it shows is weaker evidence.
+  const auto is_json = [](std::optional<Format> format) { return format == Format::jsonl || format == Format::e2e; };
+  if (stated && shown && stated != shown && options_.format != Format::text &&
+      !(is_json(options_.format) && is_json(shown)) &&
+      !(stated == Format::e2e && lines_->peek().find("\"sentences\"") != std::string_view::npos)) {
     throw InputError(lines_->location(), fmt::format("this is {}, not {}", format_names[*shown], format_names[*stated]),
                      fmt::format("pass --from {}, or rename the file", format_names[*shown]));
   }
@@ -149,6 +164,8 @@ Record RecordReader::take_document() {
   Record record = begun_;
   bool has_begun = false;
   for (std::string_view line; !(line = lines_->peek()).empty(); lines_->advance()) {
+    // Files joined with cat keep their byte-order marks.
+    if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
     const bool is_start = starts_document(line, record.format);
     if (is_start && has_begun) break;
     has_begun = has_begun || is_start || is_content(line);

@@ -3,17 +3,27 @@
 #include <fmt/core.h>
 
 #include "formats.h"
+#include "reconcile/io/html.h"
+#include "reconcile/io/rewriter.h"
 #include "reconcile/text/layout.h"
 
 namespace reconcile {
 
+std::pair<std::string_view, int> name_and_part(std::string_view name) {
+  const std::size_t close = name.rfind(')');
+  if (!name.starts_with('(') || close == std::string_view::npos) return {name, 0};
+  return {name.substr(1, close - 1),
+          parse_number<int>(name.substr(name.find_last_not_of("0123456789") + 1)).value_or(0)};
+}
+
 std::string short_name(std::string_view name) {
-  int part = 0;
-  if (const std::size_t close = name.rfind(')'); name.starts_with('(') && close != std::string_view::npos) {
-    part = parse_number<int>(name.substr(name.find_last_not_of("0123456789") + 1)).value_or(0);
-    name = name.substr(1, close - 1);
-  }
-  return fmt::format("{}#{}", name.substr(name.rfind('/') + 1), part);
+  const auto [path, part] = name_and_part(name);
+  return fmt::format("{}#{}", path.substr(path.rfind('/') + 1), part);
+}
+
+std::string opening_of(Format format, const std::string& name, std::size_t documents_before, bool after_line_break) {
+  if (documents_before == 0) return format == Format::html ? html::page_head(name) : "";
+  return is_any(format, Format::pretty, Format::resolved) ? after_line_break ? "\n" : "\n\n" : "";
 }
 
 void parse_record(Record& record, Depth depth) {
@@ -28,8 +38,10 @@ void parse_record(Record& record, Depth depth) {
     case Format::jsonl:
       parse_jsonl(record);
       break;
-    case Format::text:
-    case Format::pretty:
+    case Format::e2e:
+      parse_e2e(record);
+      break;
+    default:
       record.document.name = record.location.file;
       record.document.text = std::move(record.source);
       segment_text(record.document);
@@ -38,14 +50,20 @@ void parse_record(Record& record, Depth depth) {
   if (record.document.text.size() > max_document_bytes) refuse_oversized(record.location);
 }
 
-std::string write_record(const Record& record, const Entities& entities, Format format) {
+std::string write_record(const Record& record, const Entities& entities, Format format, const WriteOptions& options) {
   switch (format) {
+    case Format::e2e:
+      return write_e2e(record, entities);
+    case Format::resolved:
+      return rewrite_pronouns(record.document, entities, options.rewrite_threshold);
+    case Format::html:
+      return write_html(record, entities);
     case Format::conll:
       return write_conll(record, entities);
     case Format::conllu:
       return write_conllu(record, entities);
     case Format::jsonl:
-      return write_jsonl(record, entities);
+      return write_jsonl(record, entities, options);
     case Format::text:
     case Format::pretty:
       return write_pretty(record, entities);

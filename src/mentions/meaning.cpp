@@ -83,6 +83,12 @@ Number number_of(const Context& context, const Profile& mention) {
     return Number::singular;
   }
   const Tag tag = context.tag(mention.head);
+  // "Most of the votes" has the number of the votes.
+  const int whole = context.tree.child(mention.root, Relation::nmod);
+  const bool is_share = is_any(mention.head_word, "most"_w, "some"_w, "all"_w, "half"_w, "many"_w, "several"_w, "few"_w,
+                               "rest"_w, "lot"_w, "%"_w, "percent"_w);
+  if (is_share && whole != nothing && is_noun(context.tag(whole)))
+    return is_plural_noun(context.tag(whole)) ? Number::plural : Number::singular;
   if (is_noun(tag)) return is_plural_noun(tag) ? Number::plural : Number::singular;
   if (is_any(mention.head_word, "one"_w, "this"_w, "that"_w)) return Number::singular;
   return tag == Tag::CD || is_any(mention.head_word, "these"_w, "those"_w, "both"_w) ? Number::plural : Number::unknown;

@@ -152,6 +152,13 @@ class Describer {
     label =
         mention.is_name ? mention.name : TokenRange{mention.range.begin, std::max(mention.head + 1, mention.name.end)};
     if (mention.is_coordination) label = mention.range;
+    // "Our coach, Ann Lee" goes by the name.
+    const int apposed =
+        mention.is_proper || mention.is_coordination ? nothing : tree_.child(mention.root, Relation::appos);
+    if (apposed != nothing && is_any(context_.name_type(apposed), NameType::person, NameType::organization)) {
+      const TokenRange name = document_.named_entities[context_.name_of[apposed]].range;
+      if (mention.range.contains(name)) label = name;
+    }
     while (mention.name_type == NameType::person && label.begin > mention.range.begin &&
            context_.classes[label.begin - 1].is_title())
       --label.begin;

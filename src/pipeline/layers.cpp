@@ -1,7 +1,9 @@
 #include "reconcile/pipeline/layers.h"
 
 #include "reconcile/core/resources.h"
+#include "reconcile/pipeline/model.h"
 #include "reconcile/syntax/conversion.h"
+#include "reconcile/syntax/name_types.h"
 
 namespace reconcile {
 namespace {
@@ -22,6 +24,7 @@ void complete_layers(Document& document, const AnnotationOptions& options) {
     if (options.mode == Annotate::all || (!document.layers.has(layer) && !is_derivable)) wanted.add(layer);
   }
   if (!wanted.empty()) (options.annotator ? *options.annotator : built_in_annotator()).annotate(document, wanted);
+  if (wanted.has(Layer::named_entities)) harmonise_name_types(document, built_in_lexicon());
   derive_layers(document);
 }
 

@@ -39,7 +39,9 @@ Model Model::open(const std::string& name_or_path, const std::vector<std::string
   apply_overrides(config, overrides);
   Setup setup(config);
   setup.resolver->load(file);
-  return {file.name(), std::move(setup), file.get<Lexicon>("lexicon")};
+  Model model(file.name(), std::move(setup), file.get<Lexicon>("lexicon"));
+  model.weights_ = file.fingerprint();
+  return model;
 }
 
 Model Model::for_config(const std::string& config_path, const std::vector<std::string>& overrides) {

@@ -10,7 +10,7 @@ namespace {
 
 // The chance that an epoch uses a document in each of these ways.
 constexpr float supplied_mentions_chance = 0.35F;
-constexpr float generated_chance = 0.25F;
+constexpr float generated_chance = 0.5F;
 constexpr float partial_chance = 0.5F;
 
 /// The record in `others` for each training document that has one.

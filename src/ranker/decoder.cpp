@@ -12,6 +12,7 @@ constexpr int block_size = 96;
 /// Log odds of coreferring, below which a mention is pruned.
 constexpr float pruning_odds = -4;
 constexpr float least_probability = 1e-4F;
+constexpr float least_alternative = 0.005F;
 
 template <class Visit>
 void for_each_block(int size, Visit visit) {
@@ -107,6 +108,15 @@ Entities decode(const Sheet& sheet, const Ranking& ranking, const Calibration& c
       is_linked[entity] = is_linked[m] = true;
       mentions[m].probability = static_cast<float>(probability);
       break;
+    }
+    for (const auto [entity, share] : by_entity) {
+      if (entity == entity_of[m] || share < least_alternative || count(mentions[m].alternatives) == most_alternatives)
+        continue;
+      const auto nearest = std::ranges::find(ranking.choices[m], entity,
+                                             [&](Ranking::Choice choice) { return entity_of[choice.antecedent]; });
+      // Calibration must not lift the runners-up above what the chosen link leaves over.
+      mentions[m].alternatives.push_back(
+          {mentions[nearest->antecedent].range, std::min(share, 1 - mentions[m].probability.value_or(0))});
     }
   }
   for (int m = 0; m < sheet.size(); ++m) {

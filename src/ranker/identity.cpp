@@ -16,7 +16,8 @@ bool differ(std::string_view left, std::string_view right) {
 
 }  // namespace
 
-Identity::Identity(const Context& context, const Profile& mention) {
+Identity::Identity(const Context& context, const Profile& mention) : lexicon_(&context.lexicon) {
+  if (!mention.is_pronoun() && !mention.is_coordination) read_distinction(context, mention);
   if (mention.name_type == NameType::person) read_name(context, mention);
   // A lone name may be a surname, and a noun's first sense may mislead, so neither settles gender.
   const bool is_gendered_noun =
@@ -24,12 +25,41 @@ Identity::Identity(const Context& context, const Profile& mention) {
   const bool gender_is_sure = mention.is_pronoun() || is_gendered_noun || !surname_.empty();
   if (gender_is_sure && mention.gender == Gender::masculine) traits_ |= male;
   if (gender_is_sure && mention.gender == Gender::feminine) traits_ |= female;
+  if (mention.voice.turn != nothing && mention.is(PronounGroup::i)) speaker_ = mention.voice.id;
+  if (mention.voice.turn != nothing && mention.is(PronounGroup::you)) addressed_by_ = {mention.voice.id};
   if (mention.is(PronounGroup::it)) traits_ |= thing;
   if (is_any(mention.pronoun.group, PronounGroup::he, PronounGroup::she, PronounGroup::i)) traits_ |= one_person;
   if (mention.is_coordination || mention.is(PronounGroup::we) ||
       (context.tag(mention.head) == Tag::NNS && !mention.is_proper))
     traits_ |= several;
   if (mention.is(PronounGroup::they)) traits_ |= called_they;
+  const bool has_gendered_name =
+      is_any(context.lexicon.gender_of_name(context.word(mention.root)), Gender::masculine, Gender::feminine);
+  const bool may_be_person = mention.name_type == NameType::person ||
+                             (mention.range.size() == 1 && mention.name_type != NameType::organization);
+  if (has_gendered_name && may_be_person && context.tag(mention.head) == Tag::NNP && !mention.is_coordination)
+    traits_ |= not_they;
+}
+
+void Identity::read_distinction(const Context& context, const Profile& mention) {
+  const int before = mention.head - 1;
+  const int after = mention.head + 1;
+  if (mention.range.contains(after) && context.tag(after) == Tag::CD && context.tree.head(after) == mention.root) {
+    distinction_ = {mention.head_word, context.word(after), "number"_w};
+  } else if (mention.range.contains(before) && is_adjective(context.tag(before))) {
+    const WordClasses classes = context.classes[before];
+    distinction_ = {mention.head_word, context.word(before),
+                    classes.has(WordClass::colour)    ? "colour"_w
+                    : classes.has(WordClass::ordinal) ? "ordinal"_w
+                                                      : 0};
+  }
+}
+
+bool Identity::contrasts_with(const Identity& other) const {
+  const Distinction& own = distinction_;
+  const Distinction& theirs = other.distinction_;
+  if (own.head == 0 || own.head != theirs.head || own.word == theirs.word) return false;
+  return (own.series != 0 && own.series == theirs.series) || lexicon_->are_antonyms(own.word, theirs.word);
 }
 
 void Identity::read_name(const Context& context, const Profile& mention) {
@@ -52,6 +82,10 @@ void Identity::read_name(const Context& context, const Profile& mention) {
   middle_names_.assign(names.begin() + 1, names.end() - 1);
 }
 
+bool Identity::is_other_party_than(const Identity& other) const {
+  return speaker_ != 0 && (!is_any(other.speaker_, WordId{0}, speaker_) || std::ranges::count(other.addressed_by_, speaker_) > 0);
+}
+
 bool Identity::answers_to(std::string_view name) const {
   const auto fits = [&](std::string_view own) { return !own.empty() && may_be_one_name(own, name); };
   return fits(first_name_) || fits(surname_) || fits(lone_name_) || std::ranges::any_of(middle_names_, fits);
@@ -72,12 +106,18 @@ bool Identity::conflicts_with(const Identity& other) const {
     return ((traits_ & left) != 0 && (other.traits_ & right) != 0) ||
            ((traits_ & right) != 0 && (other.traits_ & left) != 0);
   };
-  return opposed(male, female) || opposed(married, unmarried) || opposed(one_person, thing | several | called_they) ||
-         has_other_name_than(other) || other.has_other_name_than(*this);
+  return opposed(male, female) || opposed(married, unmarried) || opposed(not_they, called_they) ||
+         contrasts_with(other) || is_other_party_than(other) || other.is_other_party_than(*this) || opposed(one_person, thing | several | called_they) || has_other_name_than(other) ||
+         other.has_other_name_than(*this);
 }
 
 void Identity::absorb(const Identity& other) {
   traits_ |= other.traits_;
+  if (speaker_ == 0) speaker_ = other.speaker_;
+  for (const WordId speaker : other.addressed_by_) {
+    if (std::ranges::count(addressed_by_, speaker) == 0) addressed_by_.push_back(speaker);
+  }
+  if (distinction_.head == 0) distinction_ = other.distinction_;
   if (first_name_.empty()) first_name_ = other.first_name_;
   if (surname_.empty()) surname_ = other.surname_;
   if (lone_name_.empty()) lone_name_ = other.lone_name_;

@@ -25,12 +25,29 @@ class Identity {
     several = 16,
     married = 32,
     unmarried = 64,
-    called_they = 128
+    called_they = 128,
+    not_they = 256
   };
   void read_name(const Context& context, const Profile& mention);
   [[nodiscard]] bool has_other_name_than(const Identity& other) const;
   [[nodiscard]] bool answers_to(std::string_view name) const;
 
+  void read_distinction(const Context& context, const Profile& mention);
+  [[nodiscard]] bool contrasts_with(const Identity& other) const;
+
+  /// The word that picks one thing out from others of its kind, as in "the red door" or "room 12".
+  struct Distinction {
+    WordId head = 0;
+    WordId word = 0;
+    WordId series = 0;  ///< Equal for words that exclude one another.
+  };
+
+  [[nodiscard]] bool is_other_party_than(const Identity& other) const;
+
+  const Lexicon* lexicon_ = nullptr;
+  WordId speaker_ = 0;                 ///< Whose "I" it is, where turns say so.
+  std::vector<WordId> addressed_by_;  ///< The speakers who call it "you".
+  Distinction distinction_;
   unsigned traits_ = 0;
   std::string_view first_name_;
   std::string_view surname_;

@@ -100,8 +100,8 @@ TrainingSettings TrainingSettings::from(const Options& options) {
   const auto number = [&](std::string_view key, double fallback, double most) {
     return static_cast<float>(options.number(key, fallback, 0, most));
   };
-  return {layer_width(options, "width", 128), options.integer("epochs", 24, 1, 1000), number("rate", 0.002, 0.1),
-          number("dropout", 0.3, 0.9),        number("feature_dropout", 0.15, 0.9),   number("weight_decay", 0.1, 10)};
+  return {layer_width(options, "width", 128), options.integer("epochs", 10, 1, 1000), number("rate", 0.001, 0.1),
+          number("dropout", 0.2, 0.9),        number("feature_dropout", 0.05, 0.9),   number("weight_decay", 0, 10)};
 }
 
 Gradient::Gradient(const Network& network) : dense(network) {

@@ -11,7 +11,7 @@ namespace reconcile {
 namespace {
 
 /// For each key document, its response or null.
-std::vector<const Record*> match_names(const std::vector<Record>& key, const std::vector<Record>& response) {
+std::vector<const Record*> pair_by_name(const std::vector<Record>& key, const std::vector<Record>& response) {
   std::unordered_map<std::string, const Record*> by_name;
   std::unordered_map<std::string, std::vector<const Record*>> by_short_name;
   std::unordered_map<std::string, int> key_uses;
@@ -27,7 +27,7 @@ std::vector<const Record*> match_names(const std::vector<Record>& key, const std
     const Record* match = by_name[record.document.name];
     const bool is_unambiguous = alike.size() == 1 && key_uses[brief] == 1;
     matches.push_back(match == nullptr && is_unambiguous &&
-                              (alike[0]->format != record.format || record.format == Format::jsonl)
+                              (alike[0]->format != record.format || record.format != Format::conll)
                           ? alike[0]
                           : match);
   }
@@ -102,14 +102,22 @@ Tally score_entities(const Entities& key, const Entities& response) {
 }
 
 std::vector<DocumentPair> pair_documents(const std::vector<Record>& key, const std::vector<Record>& response,
-                                         Singletons singletons, Mismatch mismatch) {
-  const std::vector<const Record*> matches = match_names(key, response);
+                                         const Pairing& pairing) {
+  const auto [singletons, match, mismatch] = pairing;
+  std::size_t unspoken = 0;
+  const auto spoken = [&](Entities entities) {
+    for (Entity& entity : entities)
+      unspoken += std::erase_if(entity, [](const Mention& mention) { return mention.range.size() == 0; });
+    return entities;
+  };
+  const std::vector<const Record*> matches = pair_by_name(key, response);
   report_unpaired(key, response, matches, mismatch);
   std::vector<DocumentPair> pairs;
   for (int i = 0; i < count(key); ++i) {
-    DocumentPair& pair = pairs.emplace_back(DocumentPair{&key[i], key[i].key});
+    DocumentPair& pair = pairs.emplace_back(DocumentPair{&key[i], spoken(key[i].key)});
     if (matches[i] != nullptr) {
-      Alignment alignment = align(key[i].document, matches[i]->document, matches[i]->key);
+      Alignment alignment =
+          align(key[i].document, matches[i]->document, spoken(matches[i]->prediction.value_or(matches[i]->key)));
       const std::string problem = fmt::format("in {}, {}", excerpt(key[i].document.name), alignment.problem);
       if (!alignment.problem.empty()) {
         report(alignment.is_usable ? mismatch : Mismatch::refuse, matches[i]->location, problem, alignment.method);
@@ -120,14 +128,20 @@ std::vector<DocumentPair> pair_documents(const std::vector<Record>& key, const s
       drop_singletons(pair.key);
       drop_singletons(pair.response);
     }
+    match_mentions(pair.key, pair.response, match);
   }
+  if (unspoken > 0) log::warn("{} mention(s) on empty nodes are left out of the scores", unspoken);
+  if (response[0].prediction) log::info("{}: scoring \"predicted_clusters\"", response[0].location.file);
   report_repeats(pairs, response[0].location.file);
   return pairs;
 }
 
 std::vector<Tally> score_each(const std::vector<DocumentPair>& pairs) {
   std::vector<Tally> tallies(pairs.size());
-  parallel_for(count(pairs), [&](int i) { tallies[i] = score_entities(pairs[i].key, pairs[i].response); });
+  parallel_for(count(pairs), [&](int i) {
+    tallies[i] = score_entities(pairs[i].key, pairs[i].response);
+    tallies[i].follows_corefud = pairs[i].record->format == Format::conllu;
+  });
   return tallies;
 }
 

@@ -224,8 +224,11 @@ Score Tally::score(Metric metric) const {
     case Metric::blanc:
       break;
   }
-  if (coreference_links.recall.denominator == 0) return other_links.score();
-  if (other_links.recall.denominator == 0) return coreference_links.score();
+  const auto is_left_out = [&](const Counts& links) {
+    return links.recall.denominator == 0 && (!follows_corefud || links.precision.denominator == 0);
+  };
+  if (is_left_out(coreference_links)) return other_links.score();
+  if (is_left_out(other_links)) return coreference_links.score();
   return mean({coreference_links.score(), other_links.score()});
 }
 
@@ -234,6 +237,7 @@ Tally& Tally::operator+=(const Tally& other) {
                               &Tally::coreference_links, &Tally::other_links, &Tally::lea}) {
     this->*part += other.*part;
   }
+  follows_corefud = follows_corefud || other.follows_corefud;
   return *this;
 }
 

@@ -36,6 +36,10 @@ bool heads_noun_phrase(const Document& document, const Tree& tree, int token) {
   if (is_pronoun(tag)) return true;
   if (is_any(role, flat, fixed, goeswith, compound, nmod_desc, det, det_predet, amod, nummod, punct, case_marker))
     return false;
+  // The "both" of "they both left" refers to nothing of its own.
+  if (tag == Tag::DT && tree.children(token).empty() && token > 0 && document.tags[token - 1] == Tag::PRP &&
+      is_any(document.words[token], "both"_w, "all"_w, "each"_w))
+    return false;
   if (is_noun(tag) || is_any(tag, Tag::CD, Tag::DT, Tag::dollar, Tag::ADD)) return true;
   const bool is_argument = is_any(role, nsubj, nsubj_pass, obj, iobj, obl, nmod, appos);
   return !is_wh_word(tag) && (tree.has_child(token, det, nmod_poss) || (is_argument && !is_adverb(tag)));

@@ -1,4 +1,4 @@
-"""The plain cases that a new user tries first. No template, name or noun here is in scripts/generate_text.py."""
+"""The plain cases that a new user tries first. No template, name or noun here is in the generated training text."""
 
 import itertools
 import json
@@ -37,7 +37,7 @@ KINDS = {
     ],
     "first and full names": [
         "[1 {W} {L}] chairs the committee. Few people argue with [1 {L}].",
-        "[1 {M} {L}] has a son, [2 {N} {L}]. Next year [2 {N}] will take over from [1 {M}].",
+        "[1 {M} {L}] has [2 a son, {N} {L}]. Next year [2 {N}] will take over from [1 {M}].",
     ],
     "companies": [
         "[1 {C}] recalled a product on Friday. [1 The company] apologised to [1 its] customers.",

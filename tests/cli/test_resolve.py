@@ -84,7 +84,7 @@ class Models(ProgramTest):
         self.refuses("already read", *config("{}"), "--train", DEMO, "--dev", DEMO)
         blank = self.write("blank.conll", blank_coreference(DEMO.read_text()))
         self.refuses("no coreference", *config("{}"), "--train", blank)
-        self.refuses("fixed once", "resolve", "--set", 'features=["Alias"]', DEMO)
+        self.refuses("fixed once", "resolve", "-m", "reconcile", "--set", 'features=["Alias"]', DEMO)
 
     def test_damaged_models_are_refused(self):
         good = (ROOT / "tests/data/pairwise-v1.model").read_bytes()

@@ -1,4 +1,5 @@
 import csv
+import functools
 import re
 import subprocess
 
@@ -76,14 +77,18 @@ class ReferenceAnswers(ProgramTest):
                 shown = [float(row.split()[-1]) for row in table.splitlines()[2:7]]
                 self.assertEqual(shown, [float(f1) for f1 in f1s])
 
-    def test_lea_of_the_corefud_scorer(self):
+    def test_the_corefud_scorer(self):
         folder = DATA / "scorer/corefud"
         rows = csv.DictReader((folder / "expected.tsv").read_text().splitlines(), delimiter="\t")
-        rows = [row for row in rows if row["match"] == "exact" and row["metric"] == "lea"]
-        self.assertGreater(len(rows), 70)
+        rows = list(rows)
+        self.assertGreater(len(rows), 600)
+
+        @functools.cache
+        def scores(response, match, singletons):
+            key = folder / (response.rpartition("-")[0] + ".key")
+            return self.scores(key, folder / response, "--match", match, "--singletons", singletons)["metrics"]
+
         for row in rows:
             with self.subTest(row):
-                key = folder / (row["response"].rpartition("-")[0] + ".key")
-                scores = self.scores(key, folder / row["response"], "--singletons", row["singletons"])
-                for part, value in scores["metrics"]["lea"].items():
+                for part, value in scores(row["response"], row["match"], row["singletons"])[row["metric"]].items():
                     self.assertAlmostEqual(value, float(row[part]), delta=0.00501)

@@ -52,7 +52,7 @@ TEST_CASE("a chain of pronouns cannot join entities that conflict") {
       {"Anna", "She", "Dr. Berg", true},
   }));
   const std::string text = first + " said so. " + pronoun + " left. " + second + " said no.";
-  CHECK(chained(text, {first, pronoun, second + (first.starts_with(second) ? "#2" : "")}) ==
+  CHECK(chained(text, {first, pronoun, second}) ==
         first + ", " + pronoun + (is_joined ? ", " : "; ") + second);
 }
 

@@ -72,7 +72,7 @@ TEST_CASE("quotations of every style find their speakers") {
 }
 
 TEST_CASE("the built-in annotator tags, lemmatises, parses and finds names") {
-  const Document document = annotated("Clara Webb **bought** two houses in Paris.");
+  const Document document = annotated("Clara Webb **bought** two houses with her savings.");
   CHECK(document.tags[3] == Tag::VBD);
   CHECK(document.lemmas[3] == "buy");
   CHECK(document.lemmas[6] == "house");

@@ -30,6 +30,14 @@ struct LinkErrors {
   long unmatched_mentions = 0;  ///< With no mention of the same head on the other side.
 };
 
+enum class MentionError : std::uint8_t { missed, spurious, boundary, split, merged };
+constexpr auto mention_error_names = names_of<MentionError>("missed", "spurious", "boundary", "split", "merged");
+constexpr auto mention_error_meanings = names_of<MentionError>(
+    "the response lacks this mention", "the key lacks this mention", "the other side has this head with another span",
+    "the response cuts this off from the entity's earlier mentions",
+    "the key has this apart from the entity's earlier mentions");
+using MentionErrors = std::map<TokenRange, MentionError>;
+
 struct ErrorAnalysis {
   LinkErrors recall;
   LinkErrors precision;
@@ -38,12 +46,15 @@ struct ErrorAnalysis {
   std::array<long, 3> missed_target_pairs{};  ///< By how many of the two are proper.
   std::map<std::string, Tally> genres;
 
-  /// The pair's key document must have all its layers.
-  void add(const DocumentPair& pair, const Lexicon& lexicon);
+  /// The pair's key document must have all its layers. Returns where the errors are, in the key and in the response.
+  std::pair<MentionErrors, MentionErrors> add(const DocumentPair& pair, const Lexicon& lexicon);
 
   [[nodiscard]] std::string text(int most_head_pairs) const;
   [[nodiscard]] std::string json(int most_head_pairs) const;
 };
+
+/// A page of each key against its response, with the errors marked.
+std::string error_page(const std::vector<DocumentPair>& pairs, const Lexicon& lexicon);
 
 /// The first folder of an OntoNotes name, or the second field of a GUM name; else "all".
 std::string genre_of(std::string_view document_name);

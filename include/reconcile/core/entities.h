@@ -10,6 +10,13 @@ namespace reconcile {
 enum class MentionType : std::uint8_t { name, nominal, pronoun };
 constexpr auto mention_type_names = names_of<MentionType>("name", "nominal", "pronoun");
 
+/// An antecedent in another entity that a resolver weighed.
+struct Alternative {
+  TokenRange range;
+  float probability = 0;
+};
+constexpr int most_alternatives = 3;
+
 struct Mention {
   TokenRange range;
   int head = nothing;
@@ -17,7 +24,8 @@ struct Mention {
   TokenRange label;                  ///< The part that names it briefly, where a resolver has said.
   std::optional<float> probability;  ///< That it belongs with its entity's earlier mentions.
   std::vector<TokenRange> gaps;      ///< What a mention in several pieces leaves out.
-  int empty_node = 0;                ///< For an unspoken mention, whose range is empty: its number at that place.
+  std::vector<Alternative> alternatives;
+  int empty_node = 0;  ///< For an unspoken mention, whose range is empty: its number at that place.
 };
 
 using Entity = std::vector<Mention>;
@@ -35,6 +43,7 @@ void sort_entities(Entities& entities);
 Entities group_mentions(const std::vector<Mention>& mentions, const std::vector<int>& labels, Singletons singletons);
 
 /// The entity's fullest proper name or, failing that, its first noun phrase without later modifiers.
+const Mention& best_name(const Entity& entity);
 std::string entity_name(const Document& document, const Entity& entity);
 
 /// The distinct spans of the entities' mentions, in text order.

@@ -45,6 +45,7 @@ class ModelFile {
   void require(bool holds) const { ByteReader({}, name_).require(holds); }
   /// Tells sections apart without unpacking them, by their size and checksum.
   [[nodiscard]] std::uint64_t fingerprint(std::string_view section) const;
+  [[nodiscard]] std::uint64_t fingerprint() const;
   [[nodiscard]] std::string bytes() const;
 
  private:

@@ -63,7 +63,9 @@ struct CodePoint {
 /// The code point at a byte offset of valid UTF-8; past the end, a space of size 0.
 CodePoint code_point_at(std::string_view text, std::size_t offset);
 
+/// Also makes apostrophes straight.
 std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
 inline bool is_capitalised(std::string_view word) { return code_point_at(word, 0).kind == CharKind::upper; }
 bool has_letter_or_digit(std::string_view text);
 

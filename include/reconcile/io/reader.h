@@ -25,8 +25,10 @@ class RecordReader {
  public:
   RecordReader(const std::vector<std::string>& paths, InputOptions options);
   std::optional<Record> next();
-  /// Of the file read last.
-  [[nodiscard]] Format format() const { return begun_.format; }
+  /// Whether `next` would wait for a pipe.
+  bool would_wait();
+  /// After `next` has thrown, lets it go on with the next file.
+  void skip_file();
 
  private:
   bool open_next_file();

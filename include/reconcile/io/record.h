@@ -10,8 +10,9 @@
 
 namespace reconcile {
 
-enum class Format : std::uint8_t { conll, conllu, jsonl, text, pretty };
-constexpr auto format_names = names_of<Format>("conll", "conllu", "jsonl", "text", "pretty");
+enum class Format : std::uint8_t { conll, conllu, e2e, jsonl, text, pretty, resolved, html };
+constexpr auto format_names = names_of<Format>("conll", "conllu", "e2e", "jsonl", "text", "pretty", "resolved", "html");
+constexpr bool is_readable(Format format) { return format <= Format::text; }
 
 /// One document of an input: its lines as read and, once parsed, what they hold.
 struct Record {
@@ -25,11 +26,13 @@ struct Record {
 
   Document document;
   Entities key;
+  std::optional<Entities> prediction;                 ///< An e2e record's "predicted_clusters".
   std::optional<std::vector<TokenRange>> candidates;  ///< A JSON record's own "mentions".
 };
 
 /// `(bc/cnn/00/x); part 001` becomes `x#1`: what survives of a document's name in a change of format.
 std::string short_name(std::string_view name);
+std::pair<std::string_view, int> name_and_part(std::string_view name);
 
 /// Scoring needs only words and coreference, and should not fail on a broken tree.
 enum class Depth : std::uint8_t { coreference, all_layers };
@@ -37,7 +40,20 @@ enum class Depth : std::uint8_t { coreference, all_layers };
 /// Fills `document` and `key` from `source`.
 void parse_record(Record& record, Depth depth);
 
+struct WriteOptions {
+  bool with_resolved = false;
+  bool with_alternatives = false;
+  double rewrite_threshold = 0;
+};
+
 /// The record with `entities` as its coreference.
-std::string write_record(const Record& record, const Entities& entities, Format format);
+std::string write_record(const Record& record, const Entities& entities, Format format,
+                         const WriteOptions& options = {});
+
+/// What goes before a document in an output: the head of a page, or a blank line between texts.
+std::string opening_of(Format format, const std::string& name, std::size_t documents_before, bool after_line_break);
+
+/// A JSON line that stands in for a record that failed.
+std::string write_error_record(const Record& record, std::string_view message);
 
 }  // namespace reconcile

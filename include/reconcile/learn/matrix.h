@@ -7,7 +7,8 @@
 #include "reconcile/core/random.h"
 
 // Compiles a hot loop for each generation of x86-64 and picks one at run time, which Eigen cannot do.
-#if defined(__x86_64__) && defined(__GLIBC__)
+// Clang wants the attribute on declarations too, and so gets the portable loop.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
 #define RECONCILE_VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
 #else
 #define RECONCILE_VECTORISED

@@ -32,12 +32,15 @@ enum class WordClass : std::uint8_t {
   female_noun,
   abbreviation,
   prefix,
-  unit
+  unit,
+  colour,
+  ordinal
 };
-constexpr auto word_class_names = names_of<WordClass>(
-    "male_title", "female_title", "courtesy_title", "title", "name_suffix", "designator", "reporting_verb",
-    "demonstrative", "determiner", "quantifier", "indefinite_pronoun", "negative_opener", "amount", "uniqueness",
-    "compass", "filler", "stop_word", "month", "weekday", "male_noun", "female_noun", "abbreviation", "prefix", "unit");
+constexpr auto word_class_names =
+    names_of<WordClass>("male_title", "female_title", "courtesy_title", "title", "name_suffix", "designator",
+                        "reporting_verb", "demonstrative", "determiner", "quantifier", "indefinite_pronoun",
+                        "negative_opener", "amount", "uniqueness", "compass", "filler", "stop_word", "month", "weekday",
+                        "male_noun", "female_noun", "abbreviation", "prefix", "unit", "colour", "ordinal");
 
 struct WordClasses {
   std::uint32_t bits = 0;

@@ -24,11 +24,14 @@ class Model {
   /// `document` must have been through `complete_layers`.
   [[nodiscard]] Entities resolve(const Document& document, const ResolveOptions& options) const;
   [[nodiscard]] ModelFile to_file() const;
+  /// Changes with the weights and the config.
+  [[nodiscard]] WordId fingerprint() const { return mix(weights_, hash_bytes(setup_.saved_config)); }
 
  private:
   std::string name_;
   Setup setup_;
   Lexicon lexicon_;
+  WordId weights_ = 0;
 };
 
 const Lexicon& built_in_lexicon();

@@ -5,6 +5,7 @@
 
 #include "reconcile/core/entities.h"
 #include "reconcile/io/record.h"
+#include "reconcile/score/matching.h"
 #include "reconcile/score/metrics.h"
 
 namespace reconcile {
@@ -29,9 +30,15 @@ struct DocumentPair {
 /// What to do when the two sides differ in their documents or words.
 enum class Mismatch : std::uint8_t { warn, refuse };
 
+struct Pairing {
+  Singletons singletons = Singletons::keep;
+  Match match = Match::exact;
+  Mismatch mismatch = Mismatch::warn;
+};
+
 /// Pairs documents by name and aligns their words. Throws if no score would mean anything.
 std::vector<DocumentPair> pair_documents(const std::vector<Record>& key, const std::vector<Record>& response,
-                                         Singletons singletons, Mismatch mismatch);
+                                         const Pairing& pairing);
 
 std::vector<Tally> score_each(const std::vector<DocumentPair>& pairs);
 Tally sum(const std::vector<Tally>& tallies);

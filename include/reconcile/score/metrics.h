@@ -42,6 +42,9 @@ struct Counts {
 /// The counts behind every metric. They add up over documents.
 struct Tally {
   Counts mentions, muc, bcub, ceafm, ceafe, coreference_links, other_links, lea;
+  /// scorer.pl leaves out of BLANC a kind of link that the key lacks; the CorefUD scorer, only one that both sides
+  /// lack.
+  bool follows_corefud = false;
 
   /// For the CoNLL score, the means over MUC, B3 and CEAFe.
   [[nodiscard]] Score score(Metric metric) const;

@@ -1,0 +1,44 @@
+#include "commands.h"
+
+namespace reconcile::cli {
+
+AnnotationOptions annotation_options(const Arguments& arguments) {
+  return {arguments.choice("annotate", annotate_names).value_or(Annotate::missing),
+          arguments.has("annotator") ? open_annotator(arguments.text("annotator", "")) : nullptr};
+}
+
+Batch batch_from(const Arguments& arguments) {
+  Batch batch{.inputs = arguments.positional(),
+              .input = arguments.input_options(),
+              .output = arguments.output(),
+              .to = arguments.choice("to", format_names),
+              .keeps_going = arguments.has("keep-going")};
+  if (batch.to == Format::text)
+    throw UsageError("text is only read; for the text with its pronouns replaced, use --to resolved");
+  if (batch.inputs.empty()) batch.inputs.emplace_back(standard_stream);
+  return batch;
+}
+
+WriteOptions write_options(const Arguments& arguments, Batch& batch) {
+  WriteOptions options{.rewrite_threshold = arguments.probability("rewrite-threshold").value_or(0)};
+  const std::string listed = join(arguments.list("with"), ",");
+  if (!arguments.has("with")) return options;
+  std::vector<std::string_view> extras;
+  split(listed, ',', extras);
+  for (const std::string_view extra : extras) {
+    if (!is_any(extra, "resolved", "alternatives"))
+      throw UsageError("--with takes resolved, alternatives or both, not " + excerpt(extra));
+    (extra == "resolved" ? options.with_resolved : options.with_alternatives) = true;
+  }
+  if (!batch.to) batch.to = format_of_extension(batch.output).value_or(Format::jsonl);
+  if (batch.to != Format::jsonl) throw UsageError("--with adds fields to JSON Lines; give --to jsonl");
+  return options;
+}
+
+Pairing pairing_from(const Arguments& arguments, Mismatch mismatch) {
+  const bool as_corefud = arguments.has("corefud");
+  return {arguments.choice("singletons", singleton_names).value_or(as_corefud ? Singletons::drop : Singletons::keep),
+          arguments.choice("match", match_names).value_or(as_corefud ? Match::head : Match::exact), mismatch};
+}
+
+}  // namespace reconcile::cli

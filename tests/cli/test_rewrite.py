@@ -1,0 +1,111 @@
+import json
+import re
+
+from harness import DATA, ProgramTest, needs_corpora
+
+
+def linked(marked):
+    """A record whose entities are the `[1 marked]` spans."""
+    text, opened, entities = "", [], {}
+    for piece in re.split(r"(\[\d |\])", marked):
+        if piece.startswith("["):
+            opened.append((piece[1], len(text)))
+        elif piece == "]":
+            entity, start = opened.pop()
+            entities.setdefault(entity, []).append([start, len(text)])
+        else:
+            text += piece
+    return json.dumps({"text": text, "entities": [{"mentions": spans} for spans in entities.values()]}) + "\n"
+
+
+CASES = {
+    "[1 Nora] thanked [1 her] aunt, who hugged [1 her].": "Nora thanked Nora's aunt, who hugged Nora.",
+    "[1 Nora] didn’t lose  [1 her]\tkeys.\r\n": "Nora didn’t lose  Nora’s\tkeys.\r\n",
+    "[1 The girls] won. I saw [1 their] cup.": "The girls won. I saw the girls' cup.",
+    "I met [1 a judge]. [1 She] smiled at [1 herself].": "I met a judge. The judge smiled at herself.",
+    "[1 Tom] left. [1 He]'s tired, [1 he]'s eaten and [1 he]'ll sleep.": (
+        "Tom left. Tom is tired, Tom has eaten and Tom will sleep."
+    ),
+    "[1 Ann and Tom] said [1 they]'d come.": "Ann and Tom said Ann and Tom would come.",
+    "[1 Nora Vance (born 1970), a poet who paints], said [1 she] agreed.": (
+        "Nora Vance (born 1970), a poet who paints, said Nora Vance agreed."
+    ),
+    "[1 Our coach, Ann Lee], said [1 she] agreed.": "Our coach, Ann Lee, said Ann Lee agreed.",
+    "[1 Tom] fed [2 [1 his] dog]. [2 It] barked.": "Tom fed Tom's dog. Tom's dog barked.",
+    "Prices [1 rose]. [1 It] hurt.": "Prices rose. It hurt.",
+    "[1 He] lost [1 his] hat.": "He lost his hat.",
+    "[1 Nora] said, “[1 I] won.”": "Nora said, “I won.”",
+    "[1 Acme] says [1 they] are hiring.": "Acme says they are hiring.",
+}
+
+
+class Rewriting(ProgramTest):
+    def rewritten(self, records):
+        return [
+            json.loads(line)["resolved"]
+            for line in self.out("convert", "--to", "jsonl", "--with", "resolved", stdin=records).splitlines()
+        ]
+
+    def test_given_the_links(self):
+        self.assertEqual(self.rewritten("".join(map(linked, CASES))), list(CASES.values()))
+
+    def test_end_to_end_and_under_a_threshold(self):
+        text = "Nora lost her keys."
+        self.assertEqual(self.out("resolve", "--to", "resolved", stdin=text), "Nora lost Nora's keys.")
+        self.assertEqual(self.out("resolve", "--to", "resolved", "--rewrite-threshold", 1, stdin=text), text)
+        self.refuses("rule-based", "resolve", "-m", "sieve", "--rewrite-threshold", 0.5, status=2)
+
+
+@needs_corpora
+class UserCases(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.cases = [json.loads(line) for line in (DATA / "user-cases.jsonl").read_text().splitlines()]
+        self.resolved = [
+            json.loads(line)
+            for line in self.out("resolve", "--with", "resolved", DATA / "user-cases.jsonl").splitlines()
+        ]
+
+    @staticmethod
+    def span(case, mention):
+        return list(re.finditer(rf"(?<!\w){re.escape(mention['text'])}(?!\w)", case["text"]))[mention["n"] - 1].span()
+
+    def test_links(self):
+        def entity(record, mention):
+            """That of our mention with the same span, or with an apposition or other modifier added at one end."""
+            start, end = self.span(record, mention)
+            for ours in sorted(
+                ({**m, "entity": e["id"]} for e in record["entities"] for m in e["mentions"]),
+                key=lambda m: len(m["text"]),
+            ):
+                before, after = record["text"][ours["start"] : start], record["text"][end : ours["end"]]
+                is_extended = (not before and after.startswith((",", " who", " that"))) or (
+                    not after and before.endswith(", ")
+                )
+                if ours["start"] <= start and end <= ours["end"] and (not before + after or is_extended):
+                    return ours["entity"]
+            return (start, end)
+
+        def is_right(record):
+            return all(
+                (entity(record, a) == entity(record, b)) == (kind == "same")
+                for kind in ["same", "different"]
+                for a, b in record[kind]
+            )
+
+        wrong = [record["id"] for record in self.resolved if not is_right(record)]
+        print(f"\nuser cases: {len(self.cases) - len(wrong)} of {len(self.cases)} have their links right; not {wrong}")
+        self.assertGreaterEqual(len(self.cases) - len(wrong), 19)
+
+    def test_rewritten_text(self):
+        pairs = [(case, record) for case, record in zip(self.cases, self.resolved, strict=True) if "resolved" in case]
+        self.assertGreaterEqual(sum(case["resolved"] == record["resolved"] for case, record in pairs), 5)
+        for case, _ in pairs:
+            chains = []
+            for pair in case["same"]:
+                spans = {self.span(case, mention) for mention in pair}
+                chains = [chain for chain in chains if not chain & spans] + [
+                    spans.union(*(c for c in chains if c & spans))
+                ]
+            record = json.dumps({"text": case["text"], "entities": [{"mentions": sorted(chain)} for chain in chains]})
+            self.assertEqual(self.out("convert", "--to", "resolved", stdin=record), case["resolved"])

@@ -1,0 +1,83 @@
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "reconcile/core/parallel.h"
+#include "reconcile/io/reader.h"
+#include "reconcile/learn/word_vectors.h"
+#include "reconcile/mentions/extractor.h"
+#include "reconcile/pipeline/layers.h"
+#include "reconcile/pipeline/model.h"
+#include "reconcile/score/corpus.h"
+#include "reconcile/score/drop_in.h"
+#include "reconcile/syntax/conversion.h"
+
+// One libFuzzer entry for every reader. RECONCILE_FUZZ_TARGET names a format, or "model", "config" or "vectors".
+using namespace reconcile;
+
+namespace {
+
+std::string as_file(std::string_view bytes) {
+  static const int descriptor = memfd_create("input", 0);
+  if (ftruncate(descriptor, 0) != 0 || pwrite(descriptor, bytes.data(), bytes.size(), 0) < 0) std::abort();
+  return "/proc/self/fd/" + std::to_string(descriptor);
+}
+
+void read_documents(const std::string& path, Format format) {
+  static const Model sieve = Model::open("sieve");
+  RecordReader reader({path}, {format});
+  while (std::optional<Record> record = reader.next()) {
+    parse_record(*record, Depth::all_layers);
+    score_entities(record->key, record->key);
+    Document& document = record->document;
+    // The annotator is too slow under sanitizers, so only input with its own syntax goes further.
+    if (!document.layers.has(Layer::dependencies) && !document.layers.has(Layer::constituents)) continue;
+    derive_layers(document);
+    const Entities entities = sieve.resolve(document, {});
+    for (const Format output :
+         {Format::conll, Format::conllu, Format::e2e, Format::jsonl, Format::resolved, Format::html}) {
+      write_record(*record, entities, output);
+    }
+  }
+  if (format == Format::conll) drop_in_report("all", path, path, std::nullopt);
+}
+
+/// The checksums would stop nearly every mutation, so the bytes are also tried as the content of each kind of section.
+void read_model(std::string_view bytes) {
+  const auto parse = [&](auto value) {
+    try {
+      ByteReader(bytes, "input")(value);
+      static_cast<void>(value.is_valid());
+    } catch (const InputError&) {
+      return;
+    }
+  };
+  parse(Lexicon());
+  parse(WordVectors());
+  parse(Annotator());
+  static_cast<void>(ModelFile(bytes, "input").get<Lexicon>("lexicon"));
+  Model::open(as_file(bytes));
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  static const std::string_view target = (limit_threads(1), std::getenv("RECONCILE_FUZZ_TARGET"));
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  try {
+    if (target == "model") {
+      read_model(bytes);
+    } else if (target == "config") {
+      const Setup setup(open_config(as_file(bytes), {}));
+    } else if (target == "vectors") {
+      read_vector_file(as_file(bytes), 1000);
+    } else {
+      read_documents(as_file(bytes), format_names.find(target).value());
+    }
+  } catch (const InputError&) {
+    return 0;
+  }
+  return 0;
+}
