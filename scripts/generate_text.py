@@ -16,19 +16,29 @@ def words(text: str) -> list[str]:
     return [word.replace("_", " ") for word in text.split()]
 
 
-MEN = words("""James Oliver Henry Samuel Victor Carlos Ahmed Ivan Luis Edward Frank Hugo Omar Pedro Arthur Simon Martin
-    George Walter Felix Raymond Diego Bruce Stephen Anthony Kenneth Roger Harold Vincent Gordon""")
-WOMEN = words("""Emma Olivia Sophie Grace Nina Rosa Fatima Julia Irene Laura Martha Diana Elena Hannah Judith Monica Rita
-    Teresa Vera Alice Beatrice Carmen Edith Gloria Katherine Lucy Naomi Rachel Sylvia Wendy""")
+MEN = words("""
+    James Oliver Henry Samuel Victor Carlos Ahmed Ivan Luis Edward Frank Hugo Omar Pedro Arthur Simon Martin George
+    Walter Felix Raymond Diego Bruce Stephen Anthony Kenneth Roger Harold Vincent Gordon
+""")
+WOMEN = words("""
+    Emma Olivia Sophie Grace Nina Rosa Fatima Julia Irene Laura Martha Diana Elena Hannah Judith Monica Rita Teresa
+    Vera Alice Beatrice Carmen Edith Gloria Katherine Lucy Naomi Rachel Sylvia Wendy
+""")
 RARE_NAMES = words("Tendai Oriel Sunniva Kwabena Ilkka Zhenya Anouk Temur Ngozi Yeva Bexley Ravinder Joaquim Eilidh")
-SURNAMES = words("""Abbott Brennan Castillo Dunmore Eriksen Fairley Gupta Holloway Ibarra Jansen Kowalski Lindqvist Moreau
-    Nakamura Okafor Petrov Quigley Rahman Sandoval Thackeray Underhill Varga Whitlock Yilmaz""")
-JOBS = words("""teacher driver nurse lawyer farmer pilot clerk chef painter engineer dentist mechanic librarian guard
-    banker tailor singer manager cashier scientist reporter architect janitor secretary surgeon gardener""")
+SURNAMES = words("""
+    Abbott Brennan Castillo Dunmore Eriksen Fairley Gupta Holloway Ibarra Jansen Kowalski Lindqvist Moreau Nakamura
+    Okafor Petrov Quigley Rahman Sandoval Thackeray Underhill Varga Whitlock Yilmaz
+""")
+JOBS = words("""
+    teacher driver nurse lawyer farmer pilot clerk chef painter engineer dentist mechanic librarian guard banker
+    tailor singer manager cashier scientist reporter architect janitor secretary surgeon gardener
+""")
 MALE_NOUNS = words("man boy uncle waiter king grandfather")
 FEMALE_NOUNS = words("woman girl aunt waitress queen grandmother")
-THINGS = words("""lamp ladder parcel bicycle camera basket clock report ticket blanket kettle map laptop chair bottle
-    engine suitcase painting window contract radio guitar coat""")
+THINGS = words("""
+    lamp ladder parcel bicycle camera basket clock report ticket blanket kettle map laptop chair bottle engine
+    suitcase painting window contract radio guitar coat
+""")
 PLACES = words("station market library hospital office harbour museum school airport theatre garage bank")
 CITIES = words("Boston Madrid Oslo Cairo Toronto Dublin Chicago Lima Vienna Seoul Denver Glasgow")
 FIRMS = words("Norvale Brightline Kestrel Altamar Corvex Halden Quorra Tessel Umbric Veridane Microsoft Toyota Nokia")

@@ -36,18 +36,12 @@ def with_entity_tags(conllu: str, nlp: Any) -> str:
 
 
 def export_vectors(nlp: Any, path: Path) -> None:
-    """Writes word2vec's binary format. The table's rows are in order of frequency, and several words may share one."""
+    """Writes word2vec's binary format. The table lists its words by falling frequency."""
     vectors = nlp.vocab.vectors
-    word_of_row: dict[int, str] = {}
-    for key, row in vectors.key2row.items():
-        word = nlp.vocab.strings[key]
-        if word.split() == [word]:
-            word_of_row.setdefault(row, word)
-    rows = sorted(word_of_row)[:VECTOR_WORDS]
+    words = ((nlp.vocab.strings[key], row) for key, row in vectors.key2row.items())
+    rows = [(word, row) for word, row in words if word.split() == [word]][:VECTOR_WORDS]
     size = vectors.shape[1]
-    body = b"".join(
-        word_of_row[row].encode() + b" " + struct.pack(f"<{size}f", *vectors.data[row]) + b"\n" for row in rows
-    )
+    body = b"".join(word.encode() + b" " + struct.pack(f"<{size}f", *vectors.data[row]) + b"\n" for word, row in rows)
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_suffix(".tmp")
     partial.write_bytes(f"{len(rows)} {size}\n".encode() + body)

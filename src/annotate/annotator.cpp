@@ -69,7 +69,7 @@ const Matrix& score_words(const Annotator& annotator, const Document& document, 
   for (const RecurrentBlock& block : network.blocks) block.forward(space.states, batch.pieces, space.trace, nullptr);
   normalise(space.states, space.trace.normal, space.trace.scales);
   space.scores.repeat(network.head_bias, words);
-  multiply_add(space.scores, space.trace.normal, network.heads);
+  network.packed_heads.multiply_add(space.scores, space.trace.normal, network.heads);
   return space.scores;
 }
 
@@ -115,6 +115,7 @@ Annotator Annotator::load(const ModelFile& file, std::shared_ptr<const WordVecto
   auto annotator = file.get<Annotator>("annotator");
   annotator.vectors = std::move(word_vectors);
   file.require(annotator.vectors->dimensions() == annotator.network.from_vectors.rows);
+  annotator.network.pack();
   return annotator;
 }
 

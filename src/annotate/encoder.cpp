@@ -106,7 +106,7 @@ void RecurrentBlock::forward(Matrix& states, const std::vector<TokenRange>& sent
     add_product(trace.mixed[word], window[tap], trace.normal[other], width);
   });
   trace.gates.repeat(bias, states.rows);
-  multiply_add(trace.gates, trace.mixed, expand);
+  packed_expand.multiply_add(trace.gates, trace.mixed, expand);
 
   trace.memory.reset(states.rows, width);
   trace.output.reset(states.rows, width);
@@ -124,7 +124,7 @@ void RecurrentBlock::forward(Matrix& states, const std::vector<TokenRange>& sent
   for (int word = 0; noise != nullptr && word < states.rows; ++word) {
     noise->dropout.apply(trace.output[word], width, trace.masks.emplace_back(noise->dropout.draw(noise->random)));
   }
-  multiply_add(states, trace.output, project);
+  packed_project.multiply_add(states, trace.output, project);
 }
 
 void RecurrentBlock::backward(Matrix& state_gradient, const std::vector<TokenRange>& sentences, const Trace& trace,

@@ -26,6 +26,14 @@ std::vector<Matrix*> SyntaxNetwork::matrices() {
   return all;
 }
 
+void SyntaxNetwork::pack() {
+  packed_heads = PackedMatrix(heads);
+  for (RecurrentBlock& block : blocks) {
+    block.packed_expand = PackedMatrix(block.expand);
+    block.packed_project = PackedMatrix(block.project);
+  }
+}
+
 bool SyntaxNetwork::is_valid() const {
   const int outputs = first_parser_column + parser_places * hidden();
   return width() > 0 && hidden() > 0 && width() % matrix_alignment == 0 && hidden() % matrix_alignment == 0 &&

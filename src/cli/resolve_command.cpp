@@ -32,6 +32,9 @@ void resolve(const Arguments& arguments) {
       .writing = write_options(arguments, batch),
       .mentions_were_chosen = arguments.has("mentions")};
   const std::optional<Singletons> singletons = arguments.choice("singletons", singleton_names);
+  const std::string config = arguments.text("config", "");
+  refuse_overwriting({arguments.text("model", ""), arguments.text("annotator", ""), config, default_model_path(config)},
+                     batch.output);
   const Model model = chosen_model(arguments);
   if ((run.options.threshold && !model.resolver().has_probabilities()) ||
       (arguments.has("rewrite-threshold") && model.resolver().is_rule_based())) {

@@ -22,7 +22,7 @@ void override_corpus(const Arguments& arguments, CorpusSettings& corpus, const s
   corpus.vectors = arguments.text("vectors", corpus.vectors);
   for (const auto* paths : {&corpus.train, &corpus.dev})
     refuse_overwriting(find_files(*paths, arguments.input_options()), output);
-  refuse_overwriting({arguments.text("config", ""), corpus.vectors}, output);
+  refuse_overwriting({arguments.text("config", ""), corpus.vectors, arguments.text("annotator", "")}, output);
 }
 
 void train(const Arguments& arguments) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 namespace reconcile {
 
@@ -28,17 +29,24 @@ Entities group_mentions(const std::vector<Mention>& mentions, const std::vector<
   return entities;
 }
 
-const Mention& best_name(const Entity& entity) {
+const Mention& best_name(const Document& document, const Entity& entity) {
   const auto label = [](const Mention& mention) { return mention.label.size() > 0 ? mention.label : mention.range; };
+  const auto text = [&](const Mention& mention) { return word_id(on_one_line(document.phrase(label(mention)))); };
+  std::map<WordId, int> uses;
+  for (const Mention& mention : entity) uses[text(mention)] += mention.type == MentionType::name ? 1 : 0;
+  const int commonest = std::ranges::max_element(uses, {}, [](const auto& entry) { return entry.second; })->second;
   const auto rank = [&](const Mention& mention) {
+    if (mention.type != MentionType::name) return std::tuple(mention.type, false, 0);
+    // In a long text, a full form that is hardly used is likelier a slip of the name finder than the name.
     constexpr int full_name = 2;
-    return std::pair(mention.type, mention.type == MentionType::name ? -std::min(label(mention).size(), full_name) : 0);
+    const bool is_rare = 20 * uses[text(mention)] < commonest;
+    return std::tuple(mention.type, is_rare, -std::min(label(mention).size(), full_name));
   };
   return *std::ranges::min_element(entity, {}, rank);
 }
 
 std::string entity_name(const Document& document, const Entity& entity) {
-  const Mention& named = best_name(entity);
+  const Mention& named = best_name(document, entity);
   return on_one_line(document.phrase(named.label.size() > 0 ? named.label : named.range));
 }
 

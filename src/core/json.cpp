@@ -31,7 +31,8 @@ Json parse_json(std::string_view text, const Location& start) {
     const std::string_view message = error.what();
     throw InputError(at_byte(error.byte == 0 ? 0 : error.byte - 1),
                      fmt::format("not valid JSON: {}", message.substr(message.find(": ") + 2, 200)),
-                     "look for a missing or extra comma, quote or bracket");
+                     "look for a missing or extra comma, quote or bracket; JSON has no comments, and in JSON Lines a "
+                     "record is one line");
   } catch (const Json::out_of_range&) {
     throw InputError(start, "a JSON number is too large", "write it as a string");
   }

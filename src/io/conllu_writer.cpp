@@ -60,12 +60,16 @@ class ConlluWriter {
   std::string write_from_layers() {
     out_ = fmt::format("# newdoc id = {}\n", on_one_line(document_.name));
     declare_fields();
+    // A sentence id has no spaces, and a slash in it would name a zone.
+    std::string id_stem = document_.name;
+    std::ranges::replace_if(
+        id_stem, [](char c) { return c == '/' || is_ascii_space(c); }, '_');
     const std::vector<int> paragraph_of = index_by_token(document_.paragraphs, document_.size());
     const std::vector<int> turn_of = index_by_token(document_.turns, document_.size());
     for (const TokenRange sentence : document_.sentences) {
       const int first = sentence.begin;
       if (first == 0 || paragraph_of[first] != paragraph_of[first - 1]) out_ += "# newpar\n";
-      out_ += fmt::format("# sent_id = {}-{}\n", on_one_line(document_.name), sentence_of_[first] + 1);
+      out_ += fmt::format("# sent_id = {}-{}\n", id_stem, sentence_of_[first] + 1);
       if (turn_of[first] != nothing)
         out_ += fmt::format("# speaker = {}\n", on_one_line(document_.turns[turn_of[first]].speaker));
       out_ += fmt::format("# text = {}\n", on_one_line(document_.phrase(sentence)));

@@ -32,6 +32,8 @@ std::string write_jsonl(const Record& record, const Entities& entities, const Wr
 
   Json json{{"id", document.name}};
   if (record.format == Format::jsonl) json.update(parse_json(record.source, record.location));
+  // Beside entities, it is our own field from an earlier run, and would not match the new ones.
+  if (json.contains("entities") && !options.with_resolved) json.erase("resolved");
   if (json["id"].is_null()) json["id"] = document.name;
   json["text"] = document.text;
   Json listed = Json::array();

@@ -134,6 +134,10 @@ bool RecordReader::open_next_file() {
   for (std::string_view line; !(line = lines_->peek()).empty(); lines_->advance()) {
     require_utf8(line, lines_->location());
     shown = format_shown_by(line);
+    if (shown && options_.format != Format::text && trim(line).find('\r') != std::string_view::npos) {
+      throw InputError(lines_->location(), "its lines end in carriage returns alone",
+                       "convert them with: tr '\\r' '\\n'");
+    }
     if (shown || is_content(line)) break;
     begun_.source += line;
   }

@@ -1,6 +1,7 @@
 #include "reconcile/io/rewriter.h"
 
 #include <map>
+#include <span>
 
 #include "reconcile/lexicon/pronouns.h"
 #include "reconcile/lexicon/word_lists.h"
@@ -13,6 +14,8 @@ constexpr int deepest_nesting = 3;
 
 std::string with_first_letter(std::string text, bool is_capital) {
   const int size = code_point_at(text, 0).size;
+  // "eBay" keeps its own capitals.
+  if (code_point_at(text, size).kind == CharKind::upper) return text;
   return (is_capital ? upper_case(text.substr(0, size)) : lower_case(text.substr(0, size))) + text.substr(size);
 }
 
@@ -38,10 +41,12 @@ class Rewriter {
     for (const auto& [token, name] : names_) {
       if (document_.tokens[token].begin < written) continue;
       out += document_.view({written, document_.tokens[token].begin});
-      out +=
-          with_first_letter(replacement(token, 0), is_capitalised(document_.form(token)) || keeps_capital(name.begin));
+      const std::string text = replacement(token, 0);
+      out += is_capitalised(document_.form(token)) ? with_first_letter(text, true) : text;
       written = document_.tokens[token].end;
-      if (const std::string_view verb = contracted_verb(token); !verb.empty()) {
+      // The stop of "Inc." ends the sentence too.
+      if (text.ends_with('.') && token + 1 < document_.size() && document_.form(token + 1) == ".") out.pop_back();
+      if (const std::string_view verb = contracted_verb(token).value_or(""); !verb.empty()) {
         out.append(" ").append(verb);
         written = document_.tokens[token + 1].end;
       }
@@ -95,10 +100,15 @@ class Rewriter {
     std::ranges::copy_if(entity, std::back_inserter(usable),
                          [&](const Mention& mention) { return is_usable_name(mention); });
     if (usable.empty()) return;
-    const Mention& named = best_name(usable);
+    const Mention& named = best_name(document_, usable);
+    TokenRange name = named.label;
+    if (name.begin > named.range.begin && is_any(document_.words[name.begin - 1], "a"_w, "an"_w, "the"_w)) --name.begin;
+    int described_until = 0;
     for (const Mention& mention : entity) {
       const int token = mention.range.begin;
-      if (mention.type != MentionType::pronoun || mention.range.size() != 1 || named.label.contains(token)) continue;
+      if (mention.type != MentionType::pronoun) described_until = std::max(described_until, mention.range.end);
+      // Inside a description of its own entity, as in "the man who sold his car", a name would read as someone else.
+      if (mention.type != MentionType::pronoun || mention.range.size() != 1 || token < described_until) continue;
       const Pronoun pronoun = pronoun_of(document_.words[token]);
       // A pronoun before its name is as sure as the link from that name.
       const float probability = mention.range < named.range
@@ -106,7 +116,9 @@ class Rewriter {
                                     : mention.probability.value_or(1);
       if (!pronoun || pronoun.person() != 3 || pronoun.form == PronounForm::reflexive || probability < threshold)
         continue;
-      if (reads_alike_at(named.label, token) && !would_break_agreement(named.label, token)) names_[token] = named.label;
+      if (reads_alike_at(name, token) && !would_break_agreement(name, token) && !is_fixed_phrase(name, token) &&
+          contracted_verb(token))
+        names_[token] = name;
     }
   }
 
@@ -127,7 +139,12 @@ class Rewriter {
     std::string text;
     for (int token = name.begin; token < name.end; ++token) {
       // What "a doctor" introduced is "the doctor" from then on.
-      const bool introduces = token == name.begin && is_any(document_.words[token], "a"_w, "an"_w);
+      const bool introduces =
+          token == name.begin && is_any(document_.words[token], "a"_w, "an"_w, "another"_w, "some"_w, "several"_w);
+      if (token == name.begin && name.size() > 1 && document_.tags[token] == Tag::CD && is_plural(name)) {
+        text = "the " + lower_case(document_.form(token)) + (document_.space_after(token) ? " " : "");
+        continue;
+      }
       if (names_.contains(token) && depth < deepest_nesting && !names_.at(token).contains(pronoun)) {
         text += replacement(token, depth + 1);
       } else {
@@ -143,18 +160,24 @@ class Rewriter {
     return text.append(apostrophe_).append(ends_in_plural ? "" : "s");
   }
 
-  /// The full form of a verb that is contracted on to the pronoun.
-  [[nodiscard]] std::string_view contracted_verb(int pronoun) const {
-    const int verb = pronoun + 1;
-    if (verb == document_.size()) return {};
-    const auto [head, relation] = document_.dependencies[verb];
-    const bool is_perfect = relation == Relation::aux && head != nothing && document_.tags[head] != Tag::VB &&
-                            (document_.tags[head] != Tag::VBG || follows(verb, "been"_w));
-    switch (document_.words[verb]) {
+  /// The full form of a verb that is contracted on to the pronoun: empty if there is none, and nothing if it could be
+  /// either.
+  [[nodiscard]] std::optional<std::string_view> contracted_verb(int pronoun) const {
+    if (pronoun + 1 == document_.size()) return "";
+    int next = pronoun + 2;
+    while (next < document_.size() && is_adverb(document_.tags[next]) && document_.words[next] != "better"_w) ++next;
+    const WordId word = next < document_.size() ? document_.words[next] : 0;
+    const Tag tag = next < document_.size() ? document_.tags[next] : Tag::other;
+    const bool is_participle = is_any(tag, Tag::VBN, Tag::VBD);
+    switch (document_.words[pronoun + 1]) {
       case "'s"_w:
-        return is_perfect || follows(verb, "been"_w) ? "has" : "is";
+        if (is_any(word, "been"_w, "got"_w, "had"_w) || (is_verb(tag) && tag != Tag::VBG && takes_object(next)))
+          return "has";
+        // "She's eaten" may be a passive, and "he's gone" an adjective.
+        return is_participle ? std::nullopt : std::optional("is");
       case "'d"_w:
-        return is_perfect || follows(verb, "been"_w) || follows(verb, "better"_w) ? "had" : "would";
+        if (classes_of(word).has(WordClass::unchanging_verb)) return std::nullopt;
+        return is_participle || word == "better"_w ? "had" : "would";
       case "'ll"_w:
         return "will";
       case "'re"_w:
@@ -162,14 +185,28 @@ class Rewriter {
       case "'ve"_w:
         return "have";
       default:
-        return {};
+        return "";
     }
   }
 
-  [[nodiscard]] bool follows(int token, WordId word) const {
-    while (++token < document_.size() && is_adverb(document_.tags[token]) && document_.words[token] != word) {
+  [[nodiscard]] bool takes_object(int verb) const {
+    for (int token = verb + 1; token < std::min(document_.size(), verb + longest_name); ++token) {
+      const auto [head, relation] = document_.dependencies[token];
+      if (head == verb && (is_object(relation) || relation == Relation::ccomp)) return true;
     }
-    return token < document_.size() && document_.words[token] == word;
+    return false;
+  }
+
+  /// Where only a pronoun will do: "isn't he?", and "both of them" for two names.
+  [[nodiscard]] bool is_fixed_phrase(TokenRange name, int token) const {
+    const auto word = [&](int at) { return at >= 0 && at < document_.size() ? document_.words[at] : 0; };
+    const int verb = token - (word(token - 1) == "n't"_w ? 2 : 1);
+    const bool is_tag_question = word(token + 1) == "?"_w && word(verb - 1) == ","_w && is_verb(document_.tags[verb]);
+    const bool is_list = std::ranges::count(std::span(&document_.tags[name.begin], name.size()), Tag::CC) > 0;
+    const bool is_share =
+        word(token - 1) == "of"_w && token > 1 &&
+        (document_.tags[token - 2] == Tag::CD || classes_of(word(token - 2)).has(WordClass::indefinite_pronoun));
+    return is_tag_question || (is_list && is_share);
   }
 
   const Document& document_;

@@ -7,8 +7,6 @@
 namespace reconcile {
 namespace {
 
-using Lanes = float __attribute__((vector_size(32), aligned(4), may_alias));
-
 struct Product {
   float* sum;
   const float* left;

@@ -17,7 +17,8 @@ struct Streamed {
 };
 
 Format output_format(const Batch& batch, Format of_input, const std::string& output) {
-  const Format format = batch.to.value_or(format_of_extension(output).value_or(of_input));
+  const Format format = batch.to.value_or(format_of_extension(output).value_or(
+      output.ends_with(".json") && of_input != Format::e2e ? Format::jsonl : of_input));
   return format == Format::text ? Format::pretty : format;
 }
 
@@ -131,10 +132,10 @@ std::size_t write_folder(const Batch& batch) {
     }
     return [&, stamp, streamed, text = std::move(text)] {
       fs::create_directories(fs::path(task.output).parent_path());
-      ledger.note(task, 0);
+
       const std::size_t failed = text ? streamed.failures : write_one_output(batch, {task.input}, task.output);
       if (text && (streamed.documents > 0 || failed == 0)) write_file(task.output, *text);
-      if (failed == 0) ledger.note(task, stamp);
+      if (failed == 0) ledger.note(task, mix(stamp, hash_file(task.output)));
       failures += failed;
     };
   };

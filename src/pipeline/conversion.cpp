@@ -1,5 +1,6 @@
 #include "reconcile/pipeline/conversion.h"
 
+#include "reconcile/core/json.h"
 #include "reconcile/core/log.h"
 #include "reconcile/mentions/profile.h"
 #include "reconcile/pipeline/layers.h"
@@ -67,7 +68,12 @@ std::string convert_record(Record& record, Format format, const WriteOptions& op
   } else if (!record.document.layers.has(Layer::sentences)) {
     built_in_annotator().annotate(record.document, {Layer::sentences});
   }
-  return write_record(record, entities, format, options);
+  std::string written = write_record(record, entities, format, options);
+  if (format != Format::jsonl || record.format != Format::jsonl || record.key.empty()) return written;
+  // The record's own entities may hold more than we read of them.
+  Json own = parse_json(record.source, record.location);
+  if (options.with_resolved) own["resolved"] = parse_json(written, record.location)["resolved"];
+  return own.dump() + "\n";
 }
 
 }  // namespace reconcile

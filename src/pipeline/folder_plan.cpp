@@ -75,7 +75,8 @@ Ledger::Ledger(const std::string& folder) : path_(fs::path(folder) / file_name),
 
 bool Ledger::has_finished(const FileTask& task, WordId stamp) const {
   const auto found = stamps_.find(hash_bytes(task.relative_output));
-  return found != stamps_.end() && found->second == stamp && fs::exists(task.output);
+  return found != stamps_.end() && fs::is_regular_file(task.output) &&
+         found->second == mix(stamp, hash_file(task.output));
 }
 
 void Ledger::note(const FileTask& task, WordId stamp) {

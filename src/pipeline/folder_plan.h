@@ -27,7 +27,7 @@ class Ledger {
 
   explicit Ledger(const std::string& folder);
 
-  /// By an earlier run.
+  /// By an earlier run, whose stamp covers the output too, so that a changed one is redone.
   [[nodiscard]] bool has_finished(const FileTask& task, WordId stamp) const;
   void note(const FileTask& task, WordId stamp);
 

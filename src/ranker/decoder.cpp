@@ -1,6 +1,7 @@
 #include "reconcile/ranker/decoder.h"
 
 #include <cmath>
+#include <unordered_map>
 
 #include "identity.h"
 #include "reconcile/core/parallel.h"
@@ -18,6 +19,38 @@ template <class Visit>
 void for_each_block(int size, Visit visit) {
   parallel_for((size + block_size - 1) / block_size,
                [&](int block) { visit(block * block_size, std::min(size, (block + 1) * block_size)); });
+}
+
+/// OntoNotes leaves unlinked a name that is a predicate, an appositive or a part of a longer name.
+bool is_free_standing(const Sheet& sheet, int mention) {
+  const Profile& profile = sheet.mentions[mention];
+  const Context& context = sheet.context;
+  return !is_any(profile.role, Relation::appos, Relation::compound, Relation::flat, Relation::xcomp) &&
+         !context.tree.has_child(profile.root, Relation::cop) &&
+         (mention == 0 || sheet.mentions[mention - 1].root != profile.root ||
+          sheet.mentions[mention - 1].is_coordination);
+}
+
+/// "Her brother Daniel" is one mention, though its name may have drawn links of its own.
+void fold_into_outer(const Sheet& sheet, int inner, std::vector<Mention>& mentions, std::vector<int>& entity_of) {
+  if (entity_of[inner] == nothing || sheet.mentions[inner].is_pronoun()) return;
+  for (int outer = inner - 1; outer >= sheet.mentions[inner].outermost; --outer) {
+    if (entity_of[outer] != entity_of[inner] || !mentions[outer].range.contains(mentions[inner].range)) continue;
+    if (mentions[inner].type < mentions[outer].type) {
+      mentions[outer].type = mentions[inner].type;
+      mentions[outer].label = mentions[inner].label;
+    }
+    entity_of[inner] = nothing;
+    return;
+  }
+}
+
+/// Moves most of the probability that lies elsewhere to one entity.
+void favour(std::vector<Ranking::Choice>& by_entity, int entity) {
+  constexpr float moved = 0.8F;
+  if (std::ranges::count(by_entity, entity, &Ranking::Choice::antecedent) == 0) by_entity.push_back({entity, 0});
+  for (Ranking::Choice& choice : by_entity)
+    choice.probability = (1 - moved) * choice.probability + (choice.antecedent == entity ? moved : 0);
 }
 
 Matrix project_mentions(const Network& network, const FeatureIndex& index, const Sheet& sheet) {
@@ -84,6 +117,7 @@ Entities decode(const Sheet& sheet, const Ranking& ranking, const Calibration& c
   std::vector<Identity> identities(sheet.size());
   std::vector<bool> is_linked(sheet.size());
   std::vector<Ranking::Choice> by_entity;
+  std::unordered_map<WordId, int> bearer_of;
   for (int m = 0; m < sheet.size(); ++m) {
     mentions[m] = sheet.mentions[m].mention();
     entity_of[m] = m;
@@ -94,6 +128,15 @@ Entities decode(const Sheet& sheet, const Ranking& ranking, const Calibration& c
       if (entry == by_entity.end()) entry = by_entity.insert(entry, {entity_of[antecedent], 0});
       entry->probability += probability;
     }
+    // A person's name, spelt the same, means whoever last went by it, however far back.
+    const WordId name =
+        identities[m].has_name() ? word_id(on_one_line(sheet.context.document.phrase(mentions[m].label))) : 0;
+    const auto bearer = bearer_of.find(name);
+    if (bearer != bearer_of.end() && !sheet.mentions[bearer->second].range.nests(mentions[m].range) &&
+        is_free_standing(sheet, m)) {
+      favour(by_entity, entity_of[bearer->second]);
+    }
+    if (name != 0 && is_free_standing(sheet, m)) bearer_of[name] = m;
     std::ranges::stable_sort(by_entity, std::greater(), &Ranking::Choice::probability);
     float remainder = 1;
     for (const auto [entity, share] : by_entity) {
@@ -114,6 +157,7 @@ Entities decode(const Sheet& sheet, const Ranking& ranking, const Calibration& c
         continue;
       const auto nearest = std::ranges::find(ranking.choices[m], entity,
                                              [&](Ranking::Choice choice) { return entity_of[choice.antecedent]; });
+      if (nearest == ranking.choices[m].end()) continue;
       // Calibration must not lift the runners-up above what the chosen link leaves over.
       mentions[m].alternatives.push_back(
           {mentions[nearest->antecedent].range, std::min(share, 1 - mentions[m].probability.value_or(0))});
@@ -121,6 +165,7 @@ Entities decode(const Sheet& sheet, const Ranking& ranking, const Calibration& c
   }
   for (int m = 0; m < sheet.size(); ++m) {
     if (!is_linked[m] && !ranking.is_referring[m]) entity_of[m] = nothing;
+    if (sheet.source == MentionSource::predicted) fold_into_outer(sheet, m, mentions, entity_of);
   }
   return group_mentions(mentions, entity_of, singletons);
 }

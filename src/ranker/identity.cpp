@@ -83,7 +83,8 @@ void Identity::read_name(const Context& context, const Profile& mention) {
 }
 
 bool Identity::is_other_party_than(const Identity& other) const {
-  return speaker_ != 0 && (!is_any(other.speaker_, WordId{0}, speaker_) || std::ranges::count(other.addressed_by_, speaker_) > 0);
+  return speaker_ != 0 &&
+         (!is_any(other.speaker_, WordId{0}, speaker_) || std::ranges::count(other.addressed_by_, speaker_) > 0);
 }
 
 bool Identity::answers_to(std::string_view name) const {
@@ -96,9 +97,14 @@ bool Identity::has_other_name_than(const Identity& other) const {
     return differ(own, theirs) && !other.answers_to(own) && !answers_to(theirs);
   };
   if (is_foreign(first_name_, other.first_name_) || is_foreign(surname_, other.surname_)) return true;
-  const bool other_is_known = !other.first_name_.empty() || !other.lone_name_.empty();
-  return !lone_name_.empty() && first_name_.empty() && other_is_known && !other.answers_to(lone_name_) &&
-         (other.lone_name_.empty() || !answers_to(other.lone_name_));
+  // "Anna" and "Dr. Berg" may be one, but until a full name says so a merge is more often wrong than right.
+  const auto is_shared = [&](std::string_view name) {
+    return !name.empty() && (other.answers_to(name) && answers_to(name));
+  };
+  return has_name() && other.has_name() &&
+         std::ranges::none_of(
+             std::array{first_name_, surname_, lone_name_, other.first_name_, other.surname_, other.lone_name_},
+             is_shared);
 }
 
 bool Identity::conflicts_with(const Identity& other) const {
@@ -106,8 +112,9 @@ bool Identity::conflicts_with(const Identity& other) const {
     return ((traits_ & left) != 0 && (other.traits_ & right) != 0) ||
            ((traits_ & right) != 0 && (other.traits_ & left) != 0);
   };
-  return opposed(male, female) || opposed(married, unmarried) || opposed(not_they, called_they) ||
-         contrasts_with(other) || is_other_party_than(other) || other.is_other_party_than(*this) || opposed(one_person, thing | several | called_they) || has_other_name_than(other) ||
+  return opposed(male, female) || opposed(married, unmarried) || opposed(not_they | thing, called_they) ||
+         contrasts_with(other) || is_other_party_than(other) || other.is_other_party_than(*this) ||
+         opposed(one_person, thing | several | called_they) || has_other_name_than(other) ||
          other.has_other_name_than(*this);
 }
 

@@ -14,6 +14,7 @@ class Identity {
   Identity(const Context& context, const Profile& mention);
 
   [[nodiscard]] bool conflicts_with(const Identity& other) const;
+  [[nodiscard]] bool has_name() const { return !surname_.empty() || !lone_name_.empty(); }
   void absorb(const Identity& other);
 
  private:
@@ -45,7 +46,7 @@ class Identity {
   [[nodiscard]] bool is_other_party_than(const Identity& other) const;
 
   const Lexicon* lexicon_ = nullptr;
-  WordId speaker_ = 0;                 ///< Whose "I" it is, where turns say so.
+  WordId speaker_ = 0;                ///< Whose "I" it is, where turns say so.
   std::vector<WordId> addressed_by_;  ///< The speakers who call it "you".
   Distinction distinction_;
   unsigned traits_ = 0;

@@ -7,6 +7,9 @@
 namespace reconcile::ranker {
 namespace {
 
+/// Lists added after these must not change the features of a saved model.
+constexpr std::uint32_t trained_word_classes = (2U << static_cast<unsigned>(WordClass::ordinal)) - 1;
+
 template <class... Values>
 WordId all_of(Values... values) {
   WordId id = 0;
@@ -113,7 +116,7 @@ std::vector<MentionFeatures> Sheet::mention_features() const {
                m.is_embedded),
         all_of(is_negated, context.word(tree.child(governor, Relation::mark)),
                context.tag(tree.child(governor, Relation::aux)) == Tag::MD),
-        all_of(context.classes[m.head].bits),
+        all_of(context.classes[m.head].bits & trained_word_classes),
         all_of(m.role == Relation::appos, tree.has_child(m.root, Relation::appos),
                child_roles(tree, m.root, m.range) != 0, source)};
     for (int k = 0; k < count(all[i]); ++k) all[i][k] = mix(all[i][k], k);

@@ -9,16 +9,23 @@ constexpr int pair_width = Network::pair_width;
 
 RECONCILE_VECTORISED float pair_layer(const float* a, const float* m, const float* table, const std::uint16_t* rows,
                                       const float* weights, float* __restrict hidden) {
-  float sum[pair_width];
-  for (int i = 0; i < pair_width; ++i) sum[i] = a[Network::as_antecedent + i] + m[Network::as_anaphor + i];
-#pragma GCC unroll 1
+  // Spelt out in vectors, so that the sum stays in registers.
+  constexpr int parts = pair_width * sizeof(float) / sizeof(Lanes);
+  const auto* of_a = reinterpret_cast<const Lanes*>(a + Network::as_antecedent);
+  const auto* of_m = reinterpret_cast<const Lanes*>(m + Network::as_anaphor);
+  Lanes sum[parts];
+#pragma GCC unroll 8
+  for (int i = 0; i < parts; ++i) sum[i] = of_a[i] + of_m[i];
   for (int feature = 0; feature < pair_templates; ++feature) {
-    const float* row = table + static_cast<std::size_t>(rows[feature]) * pair_width;
-    for (int i = 0; i < pair_width; ++i) sum[i] += row[i];
+    const auto* row = reinterpret_cast<const Lanes*>(table + static_cast<std::size_t>(rows[feature]) * pair_width);
+#pragma GCC unroll 8
+    for (int i = 0; i < parts; ++i) sum[i] += row[i];
   }
+#pragma GCC unroll 8
+  for (int i = 0; i < parts; ++i) reinterpret_cast<Lanes*>(hidden)[i] = sum[i];
   float score = 0;
   for (int i = 0; i < pair_width; ++i) {
-    hidden[i] = std::max(sum[i], 0.0F);
+    hidden[i] = std::max(hidden[i], 0.0F);
     score += hidden[i] * weights[i];
   }
   for (int i = 0; i < Network::bilinear_width; ++i)

@@ -96,7 +96,13 @@ Matrix mention_vectors(const Context& context, const Profiles& mentions, const W
       if (const int row = vectors.find(context.document.form(token)); row >= 0) rows.push_back(row);
     }
     for (const int row : rows) vectors.add_to(matrix[m], row, 1.0F / static_cast<float>(rows.size()));
-    vectors.add_to(matrix[m] + vectors.dimensions(), vectors.find(context.document.form(mentions[m].head)));
+    float* head = matrix[m] + vectors.dimensions();
+    const int head_row = vectors.find(context.document.form(mentions[m].head));
+    vectors.add_to(head, head_row);
+    // With zeros, any two unknown heads would be the closest pair of all.
+    Random random(mentions[m].head_word);
+    const float size = 1 / std::sqrt(static_cast<float>(vectors.dimensions()));
+    for (int i = 0; i < vectors.dimensions() && head_row < 0; ++i) head[i] = random.chance(0.5F) ? size : -size;
   }
   return matrix;
 }

@@ -14,9 +14,11 @@ namespace {
 std::vector<const Record*> pair_by_name(const std::vector<Record>& key, const std::vector<Record>& response) {
   std::unordered_map<std::string, const Record*> by_name;
   std::unordered_map<std::string, std::vector<const Record*>> by_short_name;
+  std::map<std::pair<std::string_view, int>, const Record*> by_path;
   std::unordered_map<std::string, int> key_uses;
   for (const Record& record : response) {
     by_name[record.document.name] = &record;
+    by_path[name_and_part(record.document.name)] = &record;
     by_short_name[short_name(record.document.name)].push_back(&record);
   }
   for (const Record& record : key) ++key_uses[short_name(record.document.name)];
@@ -25,6 +27,7 @@ std::vector<const Record*> pair_by_name(const std::vector<Record>& key, const st
     const std::string brief = short_name(record.document.name);
     const std::vector<const Record*>& alike = by_short_name[brief];
     const Record* match = by_name[record.document.name];
+    if (match == nullptr) match = by_path[name_and_part(record.document.name)];
     const bool is_unambiguous = alike.size() == 1 && key_uses[brief] == 1;
     matches.push_back(match == nullptr && is_unambiguous &&
                               (alike[0]->format != record.format || record.format != Format::conll)

@@ -182,7 +182,11 @@ class Sieve {
 
   void take_proposals(const std::vector<Proposal>& proposals) {
     for (const auto& [a, m] : proposals) {
-      if (!mentions_[a].range.nests(mentions_[m].range) && !clusters_.are_apart(a, m)) clusters_.merge(a, m);
+      const bool agree = clusters_.of(a).attributes.agrees_with(clusters_.of(m).attributes);
+      // One wrong pair would join two large entities, so the later one must still be at its start.
+      const bool opens_entity = clusters_.of(m).first == m;
+      if (agree && opens_entity && !mentions_[a].range.nests(mentions_[m].range) && !clusters_.are_apart(a, m))
+        clusters_.merge(a, m);
     }
   }
 

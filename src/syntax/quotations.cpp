@@ -136,7 +136,8 @@ WordId lemma_id(const Document& document, int token) {
     const WordId stem = hash_bytes(std::string_view(lower).substr(0, lower.size() - ending.size()));
     if (lower.ends_with(ending) && classes_of(stem).has(WordClass::reporting_verb)) return stem;
   }
-  return document.tags[token] == Tag::VBZ && lower.ends_with('s') ? hash_bytes(lower.substr(0, lower.size() - 1)) : word;
+  return document.tags[token] == Tag::VBZ && lower.ends_with('s') ? hash_bytes(lower.substr(0, lower.size() - 1))
+                                                                  : word;
 }
 
 std::vector<Quotation> find_quotations(const Document& document) {

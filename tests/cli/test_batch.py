@@ -54,7 +54,7 @@ class Folders(ProgramTest):
         self.write("in/a.txt", "Sue lost her keys.")
         self.assertIn("1 of them already done", self.call(*self.RUN, "--resume").stderr)
         self.assertIn('"Sue"', (self.folder / "out/a.jsonl").read_text())
-        (self.folder / "out/a.jsonl").unlink()
+        self.write("out/a.jsonl", "damaged")
         self.assertIn("1 of them already done", self.call(*self.RUN, "--resume").stderr)
         for change in [["--threshold", 0.9], ["-m", "sieve"], []]:
             self.assertNotIn("already done", self.call(*self.RUN, "--resume", *change).stderr)

@@ -79,6 +79,26 @@ class Convert(ProgramTest):
         crossing = json.dumps({"text": "a b c", "entities": [{"mentions": [[0, 3], [2, 5]]}]})
         self.assertIn("cross", self.call("convert", "--to", "conll", stdin=crossing).stderr)
 
+    def test_json_entities_keep_their_own_fields_until_they_are_replaced(self):
+        entities = [{"id": "T", "mentions": [{"start": 0, "end": 3, "note": "ok"}, {"start": 8, "end": 11}]}]
+        line = self.out(
+            "convert",
+            "--to",
+            "jsonl",
+            "--with",
+            "resolved",
+            stdin=json.dumps({"text": "Tom ate his pie.", "entities": entities}),
+        )
+        self.assertEqual((json.loads(line)["entities"], json.loads(line)["resolved"]), (entities, "Tom ate Tom's pie."))
+        self.assertNotIn("resolved", self.out("resolve", "--threshold", 1, stdin=line))
+
+    def test_names_that_differ_only_in_their_folders_pair_across_formats(self):
+        self.write("in/x/a.txt", "Ann lost her keys.")
+        self.write("in/y/a.txt", "At noon Tom lost his hat.")
+        for name in ["out.jsonl", "out.conll"]:
+            self.call("resolve", "in", "-o", name)
+        self.assertEqual(self.scores("out.jsonl", "out.conll")["conll"], 100)
+
     def test_e2e_records(self):
         record = {"doc_key": "d_0", "sentences": [["Ann", "lost", "her", "keys"]], "clusters": [[[0, 0], [2, 2]]]}
         self.assertEqual(json.loads(self.out("resolve", stdin=json.dumps(record | {"clusters": []}))), record)

@@ -38,9 +38,12 @@ class Resolve(ProgramTest):
     def test_bad_input_and_usage(self):
         copy = self.write("copy.conll", DEMO.read_text())
         self.refuses("overwrite", "resolve", copy, "-o", copy)
+        model = self.write("m.model", (ROOT / "tests/data/pairwise-v1.model").read_bytes())
+        self.refuses("overwrite", "resolve", DEMO, "-m", model, "-o", model)
         self.refuses("no such file", "resolve", "absent.conll")
         self.refuses("no documents", "resolve", self.write("empty.conll", ""))
         self.refuses("this is conll, not conllu", "resolve", self.write("wrong.conllu", DEMO.read_text()))
+        self.refuses("carriage returns", "resolve", self.write("mac.conllu", "# newdoc id = a\r1\tHi\r"))
         self.refuses("iconv", "resolve", self.write("wide.conll", DEMO.read_text().encode("utf-16")))
         self.refuses("--mentions takes", "resolve", "--mentions", "gold", DEMO, status=2)
         self.refuses("--threshold takes", "resolve", "--threshold", "nan", DEMO, status=2)

@@ -23,15 +23,22 @@ CASES = {
     "[1 Nora] didn’t lose  [1 her]\tkeys.\r\n": "Nora didn’t lose  Nora’s\tkeys.\r\n",
     "[1 The girls] won. I saw [1 their] cup.": "The girls won. I saw the girls' cup.",
     "I met [1 a judge]. [1 She] smiled at [1 herself].": "I met a judge. The judge smiled at herself.",
-    "[1 Tom] left. [1 He]'s tired, [1 he]'s eaten and [1 he]'ll sleep.": (
-        "Tom left. Tom is tired, Tom has eaten and Tom will sleep."
+    "[1 Tom] left. [1 He]'s tired, [1 he]'s eaten a pie and [1 he]'ll sleep.": (
+        "Tom left. Tom is tired, Tom has eaten a pie and Tom will sleep."
     ),
+    "[1 Tom] left. [1 He]'s eaten. [1 He]'d hurt a leg.": "Tom left. He's eaten. He'd hurt a leg.",
+    "[1 Paul] is tall, isn't [1 he]?": "Paul is tall, isn't he?",
+    "[1 Ann and Tom] came. Both of [1 them] sat.": "Ann and Tom came. Both of them sat.",
+    "[1 The man who sold [1 his] car] left.": "The man who sold his car left.",
+    "I got [1 an iPhone]. [1 It] broke.": "I got an iPhone. The iPhone broke.",
+    "I joined [1 Acme Inc.] in May and love [1 it].": "I joined Acme Inc. in May and love Acme Inc.",
     "[1 Ann and Tom] said [1 they]'d come.": "Ann and Tom said Ann and Tom would come.",
     "[1 Nora Vance (born 1970), a poet who paints], said [1 she] agreed.": (
         "Nora Vance (born 1970), a poet who paints, said Nora Vance agreed."
     ),
     "[1 Our coach, Ann Lee], said [1 she] agreed.": "Our coach, Ann Lee, said Ann Lee agreed.",
     "[1 Tom] fed [2 [1 his] dog]. [2 It] barked.": "Tom fed Tom's dog. Tom's dog barked.",
+    "[1 Two boats] left. [1 They] sank.": "Two boats left. The two boats sank.",
     "Prices [1 rose]. [1 It] hurt.": "Prices rose. It hurt.",
     "[1 He] lost [1 his] hat.": "He lost his hat.",
     "[1 Nora] said, “[1 I] won.”": "Nora said, “I won.”",
@@ -79,7 +86,7 @@ class UserCases(ProgramTest):
                 key=lambda m: len(m["text"]),
             ):
                 before, after = record["text"][ours["start"] : start], record["text"][end : ours["end"]]
-                is_extended = (not before and after.startswith((",", " who", " that"))) or (
+                is_extended = (not before and (after == "." or after.startswith((",", " who", " that")))) or (
                     not after and before.endswith(", ")
                 )
                 if ours["start"] <= start and end <= ours["end"] and (not before + after or is_extended):

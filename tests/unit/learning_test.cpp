@@ -43,6 +43,8 @@ TEST_CASE("matrix products agree with their definition at any number of rows") {
   const Matrix right = noise(7, 32, random);
   Matrix product(rows, 32);
   Matrix from_transposed(rows, 32);
+  Matrix from_packed(rows, 32);
+  PackedMatrix(right).multiply_add(from_packed, left, right);
   multiply_add(product, left, right);
   multiply_add_transposed(from_transposed, left.transposed(), right);
   for (int row = 0; row < rows; ++row) {
@@ -50,6 +52,7 @@ TEST_CASE("matrix products agree with their definition at any number of rows") {
       float expected = 0;
       for (int k = 0; k < 7; ++k) expected += left[row][k] * right[k][column];
       CHECK(product[row][column] == Approx(expected).margin(1e-4));
+      CHECK(from_packed[row][column] == Approx(expected).margin(3e-3));
       CHECK(from_transposed[row][column] == Approx(expected).margin(1e-4));
     }
   }

@@ -49,11 +49,10 @@ TEST_CASE("a chain of pronouns cannot join entities that conflict") {
       {"Dr. Berg", "She", "It", false},
       {"Anna Berg", "She", "Ms. Berg", true},
       {"Christopher Berg", "He", "Chris", true},
-      {"Anna", "She", "Dr. Berg", true},
+      {"Anna", "She", "Dr. Berg", false},
   }));
   const std::string text = first + " said so. " + pronoun + " left. " + second + " said no.";
-  CHECK(chained(text, {first, pronoun, second}) ==
-        first + ", " + pronoun + (is_joined ? ", " : "; ") + second);
+  CHECK(chained(text, {first, pronoun, second}) == first + ", " + pronoun + (is_joined ? ", " : "; ") + second);
 }
 
 TEST_CASE("probability adds up over an entity, and must pass the threshold") {

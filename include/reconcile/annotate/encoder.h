@@ -5,6 +5,7 @@
 #include "reconcile/core/document.h"
 #include "reconcile/learn/matrix.h"
 #include "reconcile/learn/optimiser.h"
+#include "reconcile/learn/packed_matrix.h"
 
 namespace reconcile {
 
@@ -15,6 +16,8 @@ struct RecurrentBlock {
   Matrix expand;  ///< To a value, a memory gate and an output gate.
   Matrix bias;
   Matrix project;
+  PackedMatrix packed_expand;  ///< Made once training is over.
+  PackedMatrix packed_project;
 
   /// What the backward pass needs of the forward one. Reused between batches.
   struct Trace {

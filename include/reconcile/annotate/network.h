@@ -22,12 +22,16 @@ struct SyntaxNetwork {
   Matrix parser_features;  ///< Hidden-layer rows for empty places, children's relations and distance.
   Matrix parser_outputs;   ///< A row for each move, then for each relation of a left arc and of a right arc.
 
+  PackedMatrix packed_heads;
+
   SyntaxNetwork() = default;
   SyntaxNetwork(int vector_size, int width, int depth, int hidden_size, Random& random);
 
   [[nodiscard]] int width() const { return from_vectors.columns; }
   [[nodiscard]] int hidden() const { return parser_outputs.columns; }
   std::vector<Matrix*> matrices();
+  /// Readies the finished weights for quick products.
+  void pack();
 
   [[nodiscard]] bool is_valid() const;
   void fields(auto& archive) { archive(from_vectors, blocks, heads, head_bias, parser_features, parser_outputs); }

@@ -43,7 +43,7 @@ void sort_entities(Entities& entities);
 Entities group_mentions(const std::vector<Mention>& mentions, const std::vector<int>& labels, Singletons singletons);
 
 /// The entity's fullest proper name or, failing that, its first noun phrase without later modifiers.
-const Mention& best_name(const Entity& entity);
+const Mention& best_name(const Document& document, const Entity& entity);
 std::string entity_name(const Document& document, const Entity& entity);
 
 /// The distinct spans of the entities' mentions, in text order.

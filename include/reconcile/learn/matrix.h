@@ -16,6 +16,9 @@
 
 namespace reconcile {
 
+/// Eight floats at any address, as one vector.
+using Lanes = float __attribute__((vector_size(32), aligned(4), may_alias));
+
 /// Row-major. `matrix[i]` points at a row.
 struct Matrix {
   int rows = 0;

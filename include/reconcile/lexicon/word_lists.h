@@ -34,13 +34,14 @@ enum class WordClass : std::uint8_t {
   prefix,
   unit,
   colour,
-  ordinal
+  ordinal,
+  unchanging_verb
 };
-constexpr auto word_class_names =
-    names_of<WordClass>("male_title", "female_title", "courtesy_title", "title", "name_suffix", "designator",
-                        "reporting_verb", "demonstrative", "determiner", "quantifier", "indefinite_pronoun",
-                        "negative_opener", "amount", "uniqueness", "compass", "filler", "stop_word", "month", "weekday",
-                        "male_noun", "female_noun", "abbreviation", "prefix", "unit", "colour", "ordinal");
+constexpr auto word_class_names = names_of<WordClass>(
+    "male_title", "female_title", "courtesy_title", "title", "name_suffix", "designator", "reporting_verb",
+    "demonstrative", "determiner", "quantifier", "indefinite_pronoun", "negative_opener", "amount", "uniqueness",
+    "compass", "filler", "stop_word", "month", "weekday", "male_noun", "female_noun", "abbreviation", "prefix", "unit",
+    "colour", "ordinal", "unchanging_verb");
 
 struct WordClasses {
   std::uint32_t bits = 0;
