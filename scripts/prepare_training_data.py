@@ -9,6 +9,7 @@ import argparse
 import importlib
 import struct
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -35,11 +36,13 @@ def with_entity_tags(conllu: str, nlp: Any) -> str:
     return "".join("\n".join("\t".join(row) for row in rows) + "\n\n" for rows in sentences)
 
 
-def export_vectors(nlp: Any, path: Path) -> None:
-    """Writes word2vec's binary format. The table lists its words by falling frequency."""
+def export_vectors(nlp: Any, training_conllu: str, path: Path) -> None:
+    """Writes word2vec's binary format. Training words come first, then the table's others, each by falling frequency."""
     vectors = nlp.vocab.vectors
-    words = ((nlp.vocab.strings[key], row) for key, row in vectors.key2row.items())
-    rows = [(word, row) for word, row in words if word.split() == [word]][:VECTOR_WORDS]
+    row_of = {nlp.vocab.strings[key]: row for key, row in vectors.key2row.items()}
+    uses = Counter(line.split("\t")[1] for line in training_conllu.split("\n") if line[:1].isdigit())
+    words = sorted((word for word in row_of if word.split() == [word]), key=lambda word: -uses[word])
+    rows = [(word, row_of[word]) for word in words[:VECTOR_WORDS]]
     size = vectors.shape[1]
     body = b"".join(word.encode() + b" " + struct.pack(f"<{size}f", *vectors.data[row]) + b"\n" for word, row in rows)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -74,7 +77,9 @@ def main() -> None:
         write_whole(arguments.output / f"gum/{split}.conllu", text)
     for split, path in ewt.items():
         write_whole(arguments.output / f"ewt/{split}.conllu", with_entity_tags(path.read_text("utf-8-sig"), nlp))
-    export_vectors(nlp, arguments.output / "vectors/en-60k-300d.bin")
+    export_vectors(
+        nlp, ontogum["train"] + ewt["train"].read_text("utf-8-sig"), arguments.output / "vectors/en-60k-300d.bin"
+    )
 
 
 if __name__ == "__main__":

@@ -9,6 +9,10 @@ target_link_libraries(unit_tests PRIVATE reconcile_pipeline Catch2::Catch2)
 target_compile_options(unit_tests PRIVATE -O0)
 target_compile_definitions(unit_tests PRIVATE CATCH_CONFIG_FAST_COMPILE)
 
+# Never built from here; listed so that clang-tidy has its flags.
+add_library(fuzz_entry OBJECT EXCLUDE_FROM_ALL fuzz/fuzz.cpp)
+target_link_libraries(fuzz_entry PRIVATE reconcile_pipeline)
+
 add_test(NAME unit COMMAND unit_tests)
 add_test(NAME cli COMMAND Python3::Interpreter -B -m unittest discover -v -s ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 set_tests_properties(cli PROPERTIES ENVIRONMENT

@@ -10,6 +10,7 @@
 
 namespace reconcile {
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the JSON library's destructor allocates.
 struct Options::Config {
   std::string source;
   std::string file;

@@ -7,6 +7,8 @@ namespace {
 constexpr int near_reach = 2;
 constexpr int definite_reach = 6;
 constexpr int far_reach = 20;
+/// Only text with no sentence breaks has more within reach.
+constexpr int most_near_mentions = 300;
 
 bool is_first_person(const Profile& mention) { return mention.is_pronoun() && mention.pronoun.person() == 1; }
 
@@ -18,9 +20,12 @@ void smart_antecedents(const Profiles& mentions, int anaphor, int first, std::ve
   const Profile& m = mentions[anaphor];
   const int any_reach = is_definite(m) ? definite_reach : near_reach;
   const int reach = m.is_proper || is_first_person(m) ? far_reach : any_reach;
-  for (int i = anaphor - 1; i >= first && m.sentence - mentions[i].sentence <= reach; --i) {
+  for (int i = anaphor - 1;
+       i >= first && m.sentence - mentions[i].sentence <= reach && count(found) < most_near_mentions; --i) {
     const Profile& a = mentions[i];
-    if (m.sentence - a.sentence <= any_reach || (m.is_proper ? a.is_proper : is_first_person(a))) found.push_back(i);
+    const bool is_near = m.sentence - a.sentence <= any_reach && anaphor - i <= most_near_mentions;
+    if (!is_near && reach == any_reach) break;
+    if (is_near || (m.is_proper ? a.is_proper : is_first_person(a))) found.push_back(i);
   }
 }
 

@@ -94,14 +94,14 @@ class Sieve {
   [[nodiscard]] std::vector<int> by_clause(int anaphor, int first) const {
     std::vector<std::pair<int, int>> ranked;
     const Tree& tree = context_.tree;
+    std::vector<TokenRange> clauses;
+    for (int above = mentions_[anaphor].root; above != nothing; above = tree.head(above)) {
+      if (tree.subject(above) != nothing) clauses.push_back(tree.extent(above));
+    }
     for (int a = first; a < anaphor; ++a) {
-      int clauses_out = 0;
-      for (int above = mentions_[anaphor].root; above != nothing; above = tree.head(above)) {
-        if (tree.subject(above) == nothing) continue;
-        if (tree.extent(above).contains(mentions_[a].range)) break;
-        ++clauses_out;
-      }
-      ranked.emplace_back(clauses_out, a);
+      const auto shared = std::ranges::partition_point(
+          clauses, [&](TokenRange clause) { return !clause.contains(mentions_[a].range); });
+      ranked.emplace_back(shared - clauses.begin(), a);
     }
     std::sort(ranked.begin(), ranked.end());
     std::vector<int> order(ranked.size());
@@ -111,7 +111,9 @@ class Sieve {
 
   /// Tries the anaphor's own sentence and then each before it, each from left to right, which favours subjects.
   void search_sentences(Pass pass, int anaphor, int sentences) {
-    const int first = std::max(0, anaphor - settings_.window);
+    // Only text with no sentence breaks has more within reach.
+    constexpr int most_near_mentions = 300;
+    const int first = std::max(0, anaphor - std::min(settings_.window, most_near_mentions));
     int end = anaphor;
     if (pass == Pass::pronouns) {
       end = std::max(first, sentence_start_[anaphor]);

@@ -32,7 +32,7 @@ CASES = {
     "[1 The man who sold [1 his] car] left.": "The man who sold his car left.",
     "I got [1 an iPhone]. [1 It] broke.": "I got an iPhone. The iPhone broke.",
     "I joined [1 Acme Inc.] in May and love [1 it].": "I joined Acme Inc. in May and love Acme Inc.",
-    "[1 Ann and Tom] said [1 they]'d come.": "Ann and Tom said Ann and Tom would come.",
+    "[1 Ann and Tom] said [1 they]'d stay.": "Ann and Tom said Ann and Tom would stay.",
     "[1 Nora Vance (born 1970), a poet who paints], said [1 she] agreed.": (
         "Nora Vance (born 1970), a poet who paints, said Nora Vance agreed."
     ),

@@ -64,7 +64,10 @@ void read_model(std::string_view bytes) {
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static const std::string_view target = (limit_threads(1), std::getenv("RECONCILE_FUZZ_TARGET"));
+  static const std::string_view target = [] {
+    limit_threads(1);
+    return std::getenv("RECONCILE_FUZZ_TARGET");
+  }();
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
   try {
     if (target == "model") {
