@@ -37,7 +37,7 @@ def with_entity_tags(conllu: str, nlp: Any) -> str:
 
 
 def export_vectors(nlp: Any, training_conllu: str, path: Path) -> None:
-    """Writes word2vec's binary format. Training words come first, then the table's others, each by falling frequency."""
+    """Writes word2vec's binary format. Training words come first; the table lists the rest by frequency."""
     vectors = nlp.vocab.vectors
     row_of = {nlp.vocab.strings[key]: row for key, row in vectors.key2row.items()}
     uses = Counter(line.split("\t")[1] for line in training_conllu.split("\n") if line[:1].isdigit())

@@ -31,13 +31,18 @@ bool is_followed_by_demonstrative(const Context& context, int sentence) {
   return false;
 }
 
+/// By its spelling too, since taggers slip.
+bool may_be_pronoun(const Context& context, int token) {
+  const Tag tag = context.tag(token);
+  return is_pronoun(tag) || (pronoun_of(context.word(token)) && !is_noun(tag) && context.word(token) != "'s"_w);
+}
+
 template <class Add>
 void add_head_options(const Context& context, int token, Add add) {
   const Document& document = context.document;
   const Tree& tree = context.tree;
   const Tag tag = context.tag(token);
-  if (is_pronoun(tag) || (pronoun_of(context.word(token)) && !is_noun(tag) && context.word(token) != "'s"_w))
-    add({token, token + 1}, lone_word);
+  if (may_be_pronoun(context, token)) add({token, token + 1}, lone_word);
   if (heads_noun_phrase(document, tree, token)) {
     for (const TokenRange span : noun_phrase_spans(document, tree, token)) {
       add(span, subtree);
