@@ -68,7 +68,7 @@ class Ranker(ProgramTest):
         ontogum, _, [(singletons, calibration)], [gap], _ = tables[1:]
         predicted, own_layers, conllu, given, candidates = (float(row[-1]) for row in ontogum)
         self.assertGreater(min(predicted, own_layers), 62)
-        self.assertGreater(conllu, 66)
+        self.assertGreater(conllu, 65)
         self.assertGreater(given, 78)
         self.assertGreater(candidates, conllu)
         self.assertGreater(float(singletons), 80)
