@@ -34,15 +34,9 @@ Command analyze_command() {
   return {"analyze",
           "show what kinds of error a response makes",
           "reconcile analyze [OPTIONS] KEY RESPONSE",
-          {flag::json,
-           {"to", Flag::Takes::one, "html", "write a page of the key against the response"},
-           {"top", Flag::Takes::one, "N", "how many head pairs to list (default: 10)"},
-           flag::scored_singletons,
-           flag::match,
-           flag::corefud,
-           flag::output,
-           flag::from,
-           flag::include},
+          with_scoring_flags({flag::json,
+                              {"to", Flag::Takes::one, "html", "write a page of the key against the response"},
+                              {"top", Flag::Takes::one, "N", "how many head pairs to list (default: 10)"}}),
           "  reconcile analyze dev.conll dev.response\n"
           "  reconcile analyze dev.conll dev.response -o errors.html\n"
           "  reconcile analyze --json --top 50 dev.conll dev.response\n",

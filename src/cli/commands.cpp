@@ -35,6 +35,11 @@ WriteOptions write_options(const Arguments& arguments, Batch& batch) {
   return options;
 }
 
+std::vector<Flag> with_scoring_flags(std::vector<Flag> own) {
+  own.insert(own.end(), {flag::scored_singletons, flag::match, flag::corefud, flag::output, flag::from, flag::include});
+  return own;
+}
+
 Pairing pairing_from(const Arguments& arguments, Mismatch mismatch) {
   const bool as_corefud = arguments.has("corefud");
   return {arguments.choice("singletons", singleton_names).value_or(as_corefud ? Singletons::drop : Singletons::keep),

@@ -57,6 +57,8 @@ AnnotationOptions annotation_options(const Arguments& arguments);
 Batch batch_from(const Arguments& arguments);
 /// `--with` also makes JSON Lines the batch's default output.
 WriteOptions write_options(const Arguments& arguments, Batch& batch);
+/// A command's own flags, then those of every command that reads a key and a response.
+std::vector<Flag> with_scoring_flags(std::vector<Flag> own);
 Pairing pairing_from(const Arguments& arguments, Mismatch mismatch);
 
 }  // namespace reconcile::cli

@@ -37,15 +37,9 @@ Command compare_command() {
   return {"compare",
           "test whether one response really beats another",
           "reconcile compare [OPTIONS] KEY A B",
-          {flag::json,
-           {"trials", one, "N", "samples for each test (default: 10000)"},
-           {"seed", one, "N", "runs with one seed repeat exactly"},
-           flag::scored_singletons,
-           flag::match,
-           flag::corefud,
-           flag::output,
-           flag::from,
-           flag::include},
+          with_scoring_flags({flag::json,
+                              {"trials", one, "N", "samples for each test (default: 10000)"},
+                              {"seed", one, "N", "runs with one seed repeat exactly"}}),
           "  reconcile compare dev.conll new.response old.response\n",
           compare};
 }

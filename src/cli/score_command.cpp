@@ -51,14 +51,7 @@ Command score_command() {
           "reconcile score [OPTIONS] KEY RESPONSE\n       reconcile score METRIC KEY RESPONSE [NAME]\n\n"
           "The second form prints what scorer.pl v8.01 prints. METRIC is muc, bcub, ceafm, ceafe, blanc, lea or all;\n"
           "NAME is one document, or 'none' for totals only.",
-          {{"per-document", Flag::Takes::nothing, "", "add a row for each document"},
-           flag::json,
-           flag::scored_singletons,
-           flag::match,
-           flag::corefud,
-           flag::output,
-           flag::from,
-           flag::include},
+          with_scoring_flags({{"per-document", Flag::Takes::nothing, "", "add a row for each document"}, flag::json}),
           "  reconcile score dev.conll dev.response\n"
           "  reconcile score --json --singletons drop key.conllu response.conllu\n"
           "  reconcile score all dev.conll dev.response none\n",

@@ -1,16 +1,11 @@
 #include "reconcile/pipeline/layers.h"
 
-#include "reconcile/core/resources.h"
+#include "reconcile/pipeline/catalogue.h"
 #include "reconcile/pipeline/model.h"
 #include "reconcile/syntax/conversion.h"
 #include "reconcile/syntax/name_types.h"
 
 namespace reconcile {
-namespace {
-
-ModelFile built_in_file() { return {find_resource("data/models/annotator.model").value_or(""), "annotator"}; }
-
-}  // namespace
 
 void complete_layers(Document& document, const AnnotationOptions& options) {
   if (options.mode == Annotate::all) {
@@ -29,12 +24,12 @@ void complete_layers(Document& document, const AnnotationOptions& options) {
 }
 
 std::shared_ptr<const WordVectors> built_in_vectors() {
-  static const auto vectors = load_vectors(built_in_file());
+  static const auto vectors = load_vectors(find_model("annotator"));
   return vectors;
 }
 
 const Annotator& built_in_annotator() {
-  static const Annotator annotator = Annotator::load(built_in_file(), built_in_vectors());
+  static const Annotator annotator = Annotator::load(find_model("annotator"), built_in_vectors());
   return annotator;
 }
 

@@ -28,14 +28,15 @@ Model Model::open(const std::string& name_or_path, const std::vector<std::string
     return {name_or_path, std::move(setup), built_in_lexicon()};
   }
   const ModelFile file = find_model(name_or_path);
-  Options config(file.get<std::string>("config"), file.name());
+  const auto saved_config = file.get<std::string>("config");
+  Options config(saved_config, file.name());
   for (const std::string& assignment : overrides) {
     const std::string key = assignment.substr(0, assignment.find_first_of(".="));
     if (!config.has(key) || std::ranges::count(keys_free_after_training, key) > 0) continue;
     throw InputError({"--set"}, fmt::format("config key '{}' is fixed once a model is trained", key),
                      "give it to 'reconcile train'; here you may set " + join(keys_free_after_training, ", "));
   }
-  config = Options(file.get<std::string>("config"), file.name());
+  config = Options(saved_config, file.name());
   apply_overrides(config, overrides);
   Setup setup(config);
   setup.resolver->load(file);

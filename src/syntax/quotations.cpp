@@ -1,5 +1,6 @@
 #include "reconcile/syntax/quotations.h"
 
+#include "head_rules.h"
 #include "reconcile/lexicon/word_lists.h"
 #include "reconcile/syntax/tree.h"
 
@@ -127,8 +128,7 @@ WordId lemma_id(const Document& document, int token) {
   if (!document.lemmas[token].empty()) return word_id(document.lemmas[token]);
   const WordId word = document.words[token];
   if (!is_verb(document.tags[token])) return word;
-  if (is_any(word, "is"_w, "are"_w, "was"_w, "were"_w, "am"_w, "been"_w, "being"_w, "'s"_w, "'re"_w, "'m"_w))
-    return "be"_w;
+  if (conversion::is_be(word)) return "be"_w;
   if (word == "said"_w) return "say"_w;
   if (word == "told"_w) return "tell"_w;
   const std::string lower = lower_case(document.form(token));
