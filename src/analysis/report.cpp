@@ -104,7 +104,7 @@ std::string ErrorAnalysis::json(int most_head_pairs) const {
               {"split", recall.divided_entities},
               {"merged", precision.divided_entities}}}};
   for (const auto& [genre, tally] : genres) json["genres"][genre] = Json::parse(score_json(tally));
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return as_line(json);
 }
 
 }  // namespace reconcile

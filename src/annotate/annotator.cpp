@@ -65,7 +65,7 @@ const Matrix& score_words(const Annotator& annotator, const Document& document, 
         annotator.embeddings.add_row_to(space.states[row], found);
     }
   }
-  multiply_add(space.states, space.vectors, network.from_vectors);
+  network.packed_from_vectors.multiply_add(space.states, space.vectors, network.from_vectors);
   for (const RecurrentBlock& block : network.blocks) block.forward(space.states, batch.pieces, space.trace, nullptr);
   normalise(space.states, space.trace.normal, space.trace.scales);
   space.scores.repeat(network.head_bias, words);
@@ -111,9 +111,9 @@ void join_pieces(Document& document) {
 
 }  // namespace
 
-Annotator Annotator::load(const ModelFile& file, std::shared_ptr<const WordVectors> word_vectors) {
+Annotator Annotator::load(const ModelFile& file) {
   auto annotator = file.get<Annotator>("annotator");
-  annotator.vectors = std::move(word_vectors);
+  annotator.vectors = load_vectors(file);
   file.require(annotator.vectors->dimensions() == annotator.network.from_vectors.rows);
   annotator.network.pack();
   return annotator;
@@ -144,8 +144,10 @@ void Annotator::annotate(Document& document, LayerSet wanted) const {
   if (wanted.has(Layer::dependencies)) join_pieces(document);
   if (wanted.has(Layer::lemmas)) {
     document.lemmas.resize(document.size());
-    for (int token = 0; token < document.size(); ++token)
-      document.lemmas[token] = lemmatiser.lemma(document.form(token), document.tags[token]);
+    for_each_block(document.size(), 4096, [&](int begin, int end) {
+      for (int token = begin; token < end; ++token)
+        document.lemmas[token] = lemmatiser.lemma(document.form(token), document.tags[token]);
+    });
   }
   for (const Layer layer : {Layer::sentences, Layer::tags, Layer::lemmas, Layer::dependencies, Layer::named_entities}) {
     if (!wanted.has(layer)) continue;

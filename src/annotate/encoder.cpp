@@ -10,6 +10,17 @@ RECONCILE_VECTORISED void add_product(float* __restrict sum, const float* __rest
   for (int i = 0; i < size; ++i) sum[i] += left[i] * right[i];
 }
 
+/// Mixes each channel of a word with its neighbours'. `window` holds the three taps.
+RECONCILE_VECTORISED void mix_window(float* __restrict mixed, const float* __restrict window, const float* before,
+                                     const float* own, const float* after, int width) {
+  for (int i = 0; i < width; ++i)
+    mixed[i] = window[i] * before[i] + window[width + i] * own[i] + window[2 * width + i] * after[i];
+}
+
+RECONCILE_VECTORISED void scale(float* __restrict output, const float* __restrict input, float factor, int size) {
+  for (int i = 0; i < size; ++i) output[i] = factor * input[i];
+}
+
 /// One word's step for half the channels. `gates` holds values, memory gates and output gates, `width` apart.
 RECONCILE_VECTORISED void step_forward(const float* __restrict gates, const float* __restrict before,
                                        float* __restrict memory, float* __restrict output, int width) {
@@ -61,11 +72,11 @@ struct Direction {
 }  // namespace
 
 void normalise(const Matrix& input, Matrix& output, std::vector<float>& scales) {
-  output.reset(input.rows, input.columns);
+  output.reshape(input.rows, input.columns);
   scales.resize(input.rows);
   for (int row = 0; row < input.rows; ++row) {
     scales[row] = 1 / std::sqrt(dot(input[row], input[row], input.columns) / static_cast<float>(input.columns) + 1e-5F);
-    add_scaled(output[row], input[row], scales[row], input.columns);
+    scale(output[row], input[row], scales[row], input.columns);
   }
 }
 
@@ -101,16 +112,18 @@ void RecurrentBlock::forward(Matrix& states, const std::vector<TokenRange>& sent
                              const Noise* noise) const {
   const int width = states.columns;
   normalise(states, trace.normal, trace.scales);
-  trace.mixed.reset(states.rows, width);
-  for_each_neighbour(sentences, [&](int word, int tap, int other) {
-    add_product(trace.mixed[word], window[tap], trace.normal[other], width);
-  });
+  const std::vector<float> blank(width);
+  trace.mixed.reshape(states.rows, width);
+  for (const TokenRange sentence : sentences) {
+    const auto normal = [&](int word) { return sentence.contains(word) ? trace.normal[word] : blank.data(); };
+    for (int word = sentence.begin; word < sentence.end; ++word)
+      mix_window(trace.mixed[word], window[0], normal(word - 1), normal(word), normal(word + 1), width);
+  }
   trace.gates.repeat(bias, states.rows);
   packed_expand.multiply_add(trace.gates, trace.mixed, expand);
 
-  trace.memory.reset(states.rows, width);
-  trace.output.reset(states.rows, width);
-  const std::vector<float> blank(width);
+  trace.memory.reshape(states.rows, width);
+  trace.output.reshape(states.rows, width);
   for (const TokenRange sentence : sentences) {
     for (const Direction way : {Direction{0, 1}, Direction{width / 2, -1}}) {
       for (int i = 0; i < sentence.size(); ++i) {

@@ -27,6 +27,7 @@ std::vector<Matrix*> SyntaxNetwork::matrices() {
 }
 
 void SyntaxNetwork::pack() {
+  packed_from_vectors = PackedMatrix(from_vectors);
   packed_heads = PackedMatrix(heads);
   for (RecurrentBlock& block : blocks) {
     block.packed_expand = PackedMatrix(block.expand);

@@ -98,16 +98,18 @@ void for_each_input(const State& state, Scores& scores, int first_row, Network& 
 
 void compute_hidden(const SyntaxNetwork& network, const Matrix& scores, int first_row, const State& state,
                     std::vector<float>& hidden) {
-  hidden.assign(network.hidden(), 0);
-  for_each_input(state, scores, first_row, network,
-                 [&](const float* row) { add_scaled(hidden.data(), row, 1, count(hidden)); });
+  std::array<const float*, places + child_places + 1> inputs{};
+  int used = 0;
+  for_each_input(state, scores, first_row, network, [&](const float* row) { inputs[used++] = row; });
+  hidden.resize(network.hidden());
+  sum_rows(hidden.data(), inputs, count(hidden));
   for (float& unit : hidden) unit = std::max(unit, 0.0F);
 }
 
 template <int size>
 std::array<float, size> outputs(const SyntaxNetwork& network, const std::vector<float>& hidden, int first) {
   std::array<float, size> scores{};
-  for (int i = 0; i < size; ++i) scores[i] = dot(network.parser_outputs[first + i], hidden.data(), count(hidden));
+  dots(network.parser_outputs[first], size, hidden.data(), count(hidden), scores.data());
   return scores;
 }
 

@@ -2,15 +2,25 @@
 
 #include "commands.h"
 #include "reconcile/core/log.h"
+#include "reconcile/core/parallel.h"
 #include "reconcile/pipeline/resolve_run.h"
 
 namespace reconcile::cli {
 namespace {
 
-Model chosen_model(const Arguments& arguments) {
+Model open_model(const Arguments& arguments) {
   if (!arguments.has("config")) return Model::open(arguments.text("model", "default"), arguments.list("set"));
   if (arguments.has("model")) throw UsageError("give --model or --config, not both");
   return Model::for_config(arguments.text("config", ""), arguments.list("set"));
+}
+
+/// Plain text will need the annotator too, and on two cores it loads meanwhile.
+Model chosen_model(const Arguments& arguments, const Batch& batch) {
+  const bool is_annotated = is_any(format_of_extension(batch.inputs[0]), Format::conll, Format::conllu);
+  if (is_annotated || arguments.has("annotator")) return open_model(arguments);
+  std::optional<Model> model;
+  run_together({[&] { model.emplace(open_model(arguments)); }, built_in_annotator, built_in_lexicon});
+  return std::move(model).value();
 }
 
 /// Everything besides an input that its output depends on.
@@ -35,7 +45,7 @@ void resolve(const Arguments& arguments) {
   const std::string config = arguments.text("config", "");
   refuse_overwriting({arguments.text("model", ""), arguments.text("annotator", ""), config, default_model_path(config)},
                      batch.output);
-  const Model model = chosen_model(arguments);
+  const Model model = chosen_model(arguments, batch);
   if ((run.options.threshold && !model.resolver().has_probabilities()) ||
       (arguments.has("rewrite-threshold") && model.resolver().is_rule_based())) {
     throw UsageError(fmt::format("a threshold needs probabilities, and {} is rule-based or gives none", model.name()));

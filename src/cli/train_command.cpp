@@ -25,11 +25,21 @@ void override_corpus(const Arguments& arguments, CorpusSettings& corpus, const s
   refuse_overwriting({arguments.text("config", ""), corpus.vectors, arguments.text("annotator", "")}, output);
 }
 
+void export_examples(const Arguments& arguments) {
+  const std::string folder = arguments.text("examples", "");
+  const Options config = config_from(arguments);
+  Setup setup(config);
+  override_corpus(arguments, setup.corpus, folder);
+  setup.initial_model = arguments.text("init", "");
+  write_examples(setup, config, arguments.input_options(), annotation_options(arguments), folder);
+}
+
 void train(const Arguments& arguments) {
   if (!arguments.has("config"))
     throw UsageError("train needs --config: a JSON file, or one of " + join(shipped_configs(), ", "));
   if (!arguments.positional().empty())
     throw UsageError("give the corpus with --train, not as " + excerpt(arguments.positional()[0]));
+  if (arguments.has("examples")) return export_examples(arguments);
   const std::string path = arguments.text("output", default_model_path(arguments.text("config", "")));
   if (path == standard_stream) throw UsageError("train writes its model to a file; give -o a name");
   const bool looks_like_name = path.find_first_of("./") == std::string::npos || path.starts_with('-');
@@ -74,6 +84,7 @@ Command train_command() {
            {"dev", several, "PATH...", "documents to tune on (default: a tenth of train)"},
            {"vectors", one, "FILE", "word2vec or GloVe vectors (default: the built-in table)"},
            {"init", one, "MODEL", "continue from a ranker model, such as default"},
+           {"examples", one, "DIR", "write featurised examples for train_accurate.py, and no model"},
            flag::set,
            {"seed", one, "N", "runs with one seed repeat exactly"},
            {"output,o", one, "FILE", "the model file (default: ./CONFIG_NAME.model)"},

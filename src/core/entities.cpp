@@ -36,11 +36,11 @@ const Mention& best_name(const Document& document, const Entity& entity) {
   for (const Mention& mention : entity) uses[text(mention)] += mention.type == MentionType::name ? 1 : 0;
   const int commonest = std::ranges::max_element(uses, {}, [](const auto& entry) { return entry.second; })->second;
   const auto rank = [&](const Mention& mention) {
-    if (mention.type != MentionType::name) return std::tuple(mention.type, false, 0);
+    if (mention.type != MentionType::name) return std::tuple(mention.type, false, 0, 0);
     // In a long text, a full form that is hardly used is likelier a slip of the name finder than the name.
     constexpr int full_name = 2;
     const bool is_rare = 20 * uses[text(mention)] < commonest;
-    return std::tuple(mention.type, is_rare, -std::min(label(mention).size(), full_name));
+    return std::tuple(mention.type, is_rare, -std::min(label(mention).size(), full_name), -uses[text(mention)]);
   };
   return *std::ranges::min_element(entity, {}, rank);
 }

@@ -38,4 +38,6 @@ Json parse_json(std::string_view text, const Location& start) {
   }
 }
 
+std::string as_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"; }
+
 }  // namespace reconcile

@@ -1,5 +1,6 @@
 #include "reconcile/core/parallel.h"
 
+#include <pthread.h>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_pipeline.h>
@@ -14,6 +15,10 @@ namespace {
 
 constexpr auto parallelism = tbb::global_control::max_allowed_parallelism;
 
+/// A forked process, as Python's multiprocessing makes, has TBB's locks but not its threads.
+bool is_forked = false;
+[[maybe_unused]] const int fork_watch = pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
+
 OrderedStep rethrow_later() {
   return [error = std::current_exception()] { std::rethrow_exception(error); };
 }
@@ -25,9 +30,22 @@ void limit_threads(int threads) {
   control.emplace(parallelism, threads);
 }
 
+void with_threads(int threads, const std::function<void()>& work) {
+  threads == 0 || is_forked ? work() : tbb::task_arena(threads).execute(work);
+}
+
 void parallel_for(int size, const std::function<void(int)>& body) {
-  if (size == 1) return body(0);
-  tbb::parallel_for(0, size, body);
+  if (size > 1 && !is_forked) return tbb::parallel_for(0, size, body);
+  for (int i = 0; i < size; ++i) body(i);
+}
+
+void for_each_block(int size, int block_size, const std::function<void(int, int)>& body) {
+  parallel_for((size + block_size - 1) / block_size,
+               [&](int block) { body(block * block_size, std::min(size, (block + 1) * block_size)); });
+}
+
+void run_together(std::initializer_list<std::function<void()>> tasks) {
+  parallel_for(static_cast<int>(tasks.size()), [&](int i) { tasks.begin()[i](); });
 }
 
 void run_ordered(const std::function<Job()>& next) {

@@ -122,7 +122,10 @@ std::string upper_case(std::string_view text) {
   return upper;
 }
 
-WordId word_id(std::string_view word) { return hash_bytes(lower_case(word)); }
+WordId word_id(std::string_view word) {
+  const bool is_plain = std::ranges::all_of(word, [](char c) { return c >= 'a' && c <= 'z'; });
+  return is_plain ? hash_bytes(word) : hash_bytes(lower_case(word));
+}
 
 bool has_letter_or_digit(std::string_view text) {
   for (std::size_t offset = 0; offset < text.size();) {

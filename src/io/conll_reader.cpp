@@ -81,9 +81,7 @@ class ConllParser {
       }
       for (std::size_t at = 0; at < star;) {
         const std::size_t next = std::min(bit.find('(', at + 1), star);
-        nodes.push_back({{token, token},
-                         parse_phrase(bit.substr(at + 1, next - at - 1)),
-                         open.empty() ? nothing : open.back().first});
+        nodes.push_back({{token, token}, parse_phrase(bit.substr(at + 1, next - at - 1))});
         open.emplace_back(count(nodes) - 1, row.number);
         at = next;
       }

@@ -105,7 +105,7 @@ std::string write_e2e(const Record& record, const Entities& entities) {
     Json& cluster = clusters.emplace_back(Json::array());
     for (const Mention& mention : entity) cluster.push_back({mention.range.begin, mention.range.last()});
   }
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return as_line(json);
 }
 
 }  // namespace reconcile

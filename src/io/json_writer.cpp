@@ -1,17 +1,49 @@
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "formats.h"
 #include "reconcile/core/json.h"
+#include "reconcile/core/parallel.h"
 #include "reconcile/io/rewriter.h"
 
 namespace reconcile {
 
 namespace {
 
-double rounded(float probability) { return std::round(probability * 1e4) / 1e4; }
+std::string rounded(float probability) { return Json(std::round(probability * 1e4) / 1e4).dump(); }
 
-// A file's name, which is its id, may not be UTF-8.
-std::string as_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"; }
+std::string as_json(std::string_view text) {
+  const bool is_plain = std::ranges::none_of(text, [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; });
+  return is_plain ? fmt::format("\"{}\"", text) : Json(text).dump();
+}
+
+std::string entity_json(const Document& document, const std::vector<std::uint32_t>& byte_at, const Entity& entity,
+                        int id, const WriteOptions& options) {
+  const auto code_point = [&](std::uint32_t byte) { return std::ranges::lower_bound(byte_at, byte) - byte_at.begin(); };
+  const auto place = [&](Span span) {
+    return fmt::format(R"("text":{},"start":{},"end":{})", as_json(document.view(span)), code_point(span.begin),
+                       code_point(span.end));
+  };
+  std::vector<std::string> mentions;
+  for (const Mention& mention : entity) {
+    const Span span = document.span(mention.range);
+    std::string& json =
+        mentions.emplace_back(fmt::format(R"({{{},"byte_start":{},"byte_end":{},"type":"{}")", place(span), span.begin,
+                                          span.end, mention_type_names[mention.type]));
+    if (mention.probability) json += R"(,"probability":)" + rounded(*mention.probability);
+    if (options.with_alternatives) {
+      std::vector<std::string> alternatives;
+      for (const auto& [range, probability] : mention.alternatives)
+        alternatives.push_back(
+            fmt::format(R"({{{},"probability":{}}})", place(document.span(range)), rounded(probability)));
+      json += fmt::format(R"(,"alternatives":[{}])", join(alternatives, ","));
+    }
+    json += '}';
+  }
+  return fmt::format(R"({{"id":{},"name":{},"mentions":[{}]}})", id, as_json(entity_name(document, entity)),
+                     join(mentions, ","));
+}
 
 }  // namespace
 
@@ -27,43 +59,25 @@ std::string write_error_record(const Record& record, std::string_view message) {
 
 std::string write_jsonl(const Record& record, const Entities& entities, const WriteOptions& options) {
   const Document& document = record.document;
-  const std::vector<std::uint32_t> byte_at = code_point_offsets(document.text);
-  const auto code_point = [&](std::uint32_t byte) { return std::ranges::lower_bound(byte_at, byte) - byte_at.begin(); };
-
   Json json{{"id", document.name}};
   if (record.format == Format::jsonl) json.update(parse_json(record.source, record.location));
   // Beside entities, it is our own field from an earlier run, and would not match the new ones.
-  if (json.contains("entities") && !options.with_resolved) json.erase("resolved");
+  if (json.erase("entities") > 0 || options.with_resolved) json.erase("resolved");
   if (json["id"].is_null()) json["id"] = document.name;
   json["text"] = document.text;
-  Json listed = Json::array();
-  for (const Entity& entity : entities) {
-    Json mentions = Json::array();
-    for (const Mention& mention : entity) {
-      const Span span = document.span(mention.range);
-      Json& written = mentions.emplace_back(Json{{"text", document.view(span)},
-                                                 {"start", code_point(span.begin)},
-                                                 {"end", code_point(span.end)},
-                                                 {"byte_start", span.begin},
-                                                 {"byte_end", span.end},
-                                                 {"type", mention_type_names[mention.type]}});
-      if (mention.probability) written["probability"] = rounded(*mention.probability);
-      if (!options.with_alternatives) continue;
-      Json& alternatives = written["alternatives"] = Json::array();
-      for (const auto& [range, probability] : mention.alternatives) {
-        const Span other = document.span(range);
-        alternatives.push_back({{"text", document.view(other)},
-                                {"start", code_point(other.begin)},
-                                {"end", code_point(other.end)},
-                                {"probability", rounded(probability)}});
-      }
-    }
-    listed.push_back(
-        {{"id", listed.size()}, {"name", entity_name(document, entity)}, {"mentions", std::move(mentions)}});
-  }
-  json["entities"] = std::move(listed);
-  if (options.with_resolved) json["resolved"] = rewrite_pronouns(document, entities, options.rewrite_threshold);
-  return as_line(json);
+
+  // Written by hand, since a tree of JSON values for a book's mentions costs more than finding them.
+  const std::vector<std::uint32_t> byte_at = code_point_offsets(document.text);
+  std::vector<std::string> listed(entities.size());
+  for_each_block(count(entities), 64, [&](int begin, int end) {
+    for (int id = begin; id < end; ++id) listed[id] = entity_json(document, byte_at, entities[id], id, options);
+  });
+  std::string line = as_line(json);
+  line.resize(line.rfind('}'));
+  line += fmt::format(R"(,"entities":[{}])", join(listed, ","));
+  if (options.with_resolved)
+    line += R"(,"resolved":)" + as_json(rewrite_pronouns(document, entities, options.rewrite_threshold));
+  return line + "}\n";
 }
 
 }  // namespace reconcile

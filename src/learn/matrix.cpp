@@ -57,6 +57,34 @@ RECONCILE_VECTORISED void multiply(const Product p, int rows) {
   }
 }
 
+template <int parts>
+[[gnu::always_inline]] inline void sum_columns(float* sum, std::span<const float* const> rows, int column) {
+  Lanes totals[parts]{};
+  for (const float* row : rows) {
+#pragma GCC unroll 8
+    for (int i = 0; i < parts; ++i) totals[i] += reinterpret_cast<const Lanes*>(row + column)[i];
+  }
+#pragma GCC unroll 8
+  for (int i = 0; i < parts; ++i) reinterpret_cast<Lanes*>(sum + column)[i] = totals[i];
+}
+
+/// In two sums, so that one addition need not wait for the last.
+[[gnu::always_inline]] inline float inner_product(const float* left, const float* right, int size) {
+  Lanes low{};
+  Lanes high{};
+  int i = 0;
+  for (; i + matrix_alignment <= size; i += matrix_alignment) {
+    low += *reinterpret_cast<const Lanes*>(left + i) * *reinterpret_cast<const Lanes*>(right + i);
+    high += *reinterpret_cast<const Lanes*>(left + i + 8) * *reinterpret_cast<const Lanes*>(right + i + 8);
+  }
+  low += high;
+  low += __builtin_shufflevector(low, low, 4, 5, 6, 7, 0, 1, 2, 3);
+  low += __builtin_shufflevector(low, low, 2, 3, 0, 1, 6, 7, 4, 5);
+  float sum = low[0] + low[1];
+  for (; i < size; ++i) sum += left[i] * right[i];
+  return sum;
+}
+
 RECONCILE_VECTORISED void add_bytes(float* __restrict sum, const std::int8_t* __restrict bytes, float scale, int size) {
   for (int i = 0; i < size; ++i) sum[i] += scale * static_cast<float>(bytes[i]);
 }
@@ -69,10 +97,14 @@ void Matrix::reset(int row_count, int column_count) {
   values.assign(static_cast<std::size_t>(rows) * columns, 0);
 }
 
-void Matrix::repeat(const Matrix& row, int row_count) {
+void Matrix::reshape(int row_count, int column_count) {
   rows = row_count;
-  columns = row.columns;
+  columns = column_count;
   values.resize(static_cast<std::size_t>(rows) * columns);
+}
+
+void Matrix::repeat(const Matrix& row, int row_count) {
+  reshape(row_count, row.columns);
   for (int i = 0; i < rows; ++i) std::memcpy((*this)[i], row[0], columns * sizeof(float));
 }
 
@@ -112,10 +144,18 @@ RECONCILE_VECTORISED void add_scaled(float* __restrict sum, const float* __restr
   for (int i = 0; i < size; ++i) sum[i] += scale * addend[i];
 }
 
+RECONCILE_VECTORISED void sum_rows(float* sum, std::span<const float* const> rows, int size) {
+  int column = 0;
+  for (; column + 64 <= size; column += 64) sum_columns<8>(sum, rows, column);
+  for (; column < size; column += matrix_alignment) sum_columns<2>(sum, rows, column);
+}
+
+RECONCILE_VECTORISED void dots(const float* rows, int row_count, const float* vector, int size, float* products) {
+  for (int row = 0; row < row_count; ++row) products[row] = inner_product(rows + row * size, vector, size);
+}
+
 RECONCILE_VECTORISED float dot(const float* left, const float* right, int size) {
-  float sum = 0;
-  for (int i = 0; i < size; ++i) sum += left[i] * right[i];
-  return sum;
+  return inner_product(left, right, size);
 }
 
 void softmax(float* scores, int size) {

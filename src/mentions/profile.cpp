@@ -1,6 +1,7 @@
 #include "reconcile/mentions/profile.h"
 
 #include "meaning.h"
+#include "reconcile/core/parallel.h"
 
 namespace reconcile {
 namespace {
@@ -8,6 +9,8 @@ namespace {
 /// Words of a mention beyond this many are not compared, which keeps deeply nested phrases linear.
 constexpr int longest_compared = 100;
 constexpr int longest_known_name = 6;
+/// Large, since each block looks up its own nouns' meanings.
+constexpr int block_size = 8192;
 
 class Describer {
  public:
@@ -206,10 +209,11 @@ class Describer {
 }  // namespace
 
 Profiles describe_mentions(const Context& context, const std::vector<TokenRange>& ranges) {
-  Describer describer(context);
-  Profiles mentions;
-  mentions.reserve(ranges.size());
-  for (const TokenRange range : ranges) mentions.push_back(describer.describe(range));
+  Profiles mentions(ranges.size());
+  for_each_block(count(ranges), block_size, [&](int begin, int end) {
+    Describer describer(context);
+    for (int i = begin; i < end; ++i) mentions[i] = describer.describe(ranges[i]);
+  });
   mark_outermost(mentions);
   return mentions;
 }

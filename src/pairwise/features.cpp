@@ -160,12 +160,7 @@ Value contraindices(const Pair& p) {
   return unless(verb == p.a.governor || through_xcomp);
 }
 
-Value i_antes(const Pair& p) {
-  const auto speaks = [&](const Profile& speaker, const Profile& self) {
-    return self.is(PronounGroup::i) && self.voice.is_quoted() && names_speaker(p.context, speaker, self);
-  };
-  return holds(speaks(p.a, p.m) || speaks(p.m, p.a));
-}
+Value i_antes(const Pair& p) { return holds(speaks(p.context, p.a, p.m) || speaks(p.context, p.m, p.a)); }
 
 // Agreement
 

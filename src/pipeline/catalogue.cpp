@@ -83,7 +83,7 @@ std::string describe_model(const std::string& name_or_path, bool as_json) {
     card["format_version"] = ModelFile::version;
     card["config"] = parse_json(file.get<std::string>("config"), {file.name()});
   }
-  return as_json ? card.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n" : card_text(card);
+  return as_json ? as_line(card) : card_text(card);
 }
 
 }  // namespace reconcile

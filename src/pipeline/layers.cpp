@@ -29,13 +29,12 @@ std::shared_ptr<const WordVectors> built_in_vectors() {
 }
 
 const Annotator& built_in_annotator() {
-  static const Annotator annotator = Annotator::load(find_model("annotator"), built_in_vectors());
+  static const Annotator annotator = Annotator::load(find_model("annotator"));
   return annotator;
 }
 
 std::shared_ptr<const Annotator> open_annotator(const std::string& path) {
-  const ModelFile file = ModelFile::open(path);
-  return std::make_shared<const Annotator>(Annotator::load(file, load_vectors(file)));
+  return std::make_shared<const Annotator>(Annotator::load(ModelFile::open(path)));
 }
 
 }  // namespace reconcile

@@ -15,7 +15,7 @@ constexpr std::array<std::string_view, 5> keys_free_after_training{"clusterer", 
 
 }  // namespace
 
-Model::Model(std::string name, Setup setup, Lexicon lexicon)
+Model::Model(std::string name, Setup setup, std::optional<Lexicon> lexicon)
     : name_(std::move(name)), setup_(std::move(setup)), lexicon_(std::move(lexicon)) {}
 
 Model Model::open(const std::string& name_or_path, const std::vector<std::string>& overrides) {
@@ -25,7 +25,7 @@ Model Model::open(const std::string& name_or_path, const std::vector<std::string
     Setup setup(config);
     if (!setup.resolver->is_rule_based())
       config.fail("recall_model", "needs training", "run 'reconcile train --config sieve-combined.json'");
-    return {name_or_path, std::move(setup), built_in_lexicon()};
+    return {name_or_path, std::move(setup), std::nullopt};
   }
   const ModelFile file = find_model(name_or_path);
   const auto saved_config = file.get<std::string>("config");
@@ -40,7 +40,8 @@ Model Model::open(const std::string& name_or_path, const std::vector<std::string
   apply_overrides(config, overrides);
   Setup setup(config);
   setup.resolver->load(file);
-  Model model(file.name(), std::move(setup), file.get<Lexicon>("lexicon"));
+  const bool has_own_lexicon = file.fingerprint("lexicon") != find_model("reconcile").fingerprint("lexicon");
+  Model model(file.name(), std::move(setup), has_own_lexicon ? file.get<Lexicon>("lexicon") : std::optional<Lexicon>());
   model.weights_ = file.fingerprint();
   return model;
 }
@@ -48,7 +49,7 @@ Model Model::open(const std::string& name_or_path, const std::vector<std::string
 Model Model::for_config(const std::string& config_path, const std::vector<std::string>& overrides) {
   Setup setup(open_config(config_path, overrides));
   if (setup.resolver->is_rule_based()) {
-    Lexicon lexicon = setup.lexicon ? build_lexicon(*setup.lexicon) : built_in_lexicon();
+    auto lexicon = setup.lexicon ? build_lexicon(*setup.lexicon) : std::optional<Lexicon>();
     return {config_path, std::move(setup), std::move(lexicon)};
   }
   const std::string path = default_model_path(config_path);
@@ -60,14 +61,16 @@ Model Model::for_config(const std::string& config_path, const std::vector<std::s
   return open("./" + path, overrides);
 }
 
+const Lexicon& Model::lexicon() const { return lexicon_ ? *lexicon_ : built_in_lexicon(); }
+
 Entities Model::resolve(const Document& document, const ResolveOptions& options) const {
-  return setup_.resolver->resolve({document, lexicon_}, options);
+  return setup_.resolver->resolve({document, lexicon()}, options);
 }
 
 ModelFile Model::to_file() const {
   ModelFile file;
   file.put("config", setup_.saved_config);
-  file.put("lexicon", lexicon_);
+  file.put("lexicon", lexicon());
   setup_.resolver->save(file);
   return file;
 }

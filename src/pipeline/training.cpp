@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "reconcile/accurate/export.h"
 #include "reconcile/core/log.h"
 #include "reconcile/core/parallel.h"
 #include "reconcile/pipeline/catalogue.h"
@@ -67,6 +68,15 @@ TrainingData gather_data(const Setup& setup, const InputOptions& input, const An
 }
 
 }  // namespace
+
+void write_examples(const Setup& setup, const Options& config, const InputOptions& input,
+                    const AnnotationOptions& annotation, const std::string& folder) {
+  const ModelFile initial = find_model(setup.initial_model.empty() ? "default" : setup.initial_model);
+  ranker::Weights weights;
+  weights.load(initial);
+  accurate::export_examples(gather_data(setup, input, annotation), ranker::ExtraData::from(config.section("data")),
+                            initial.get<Lexicon>("lexicon"), std::move(weights), folder);
+}
 
 TrainedFile train_model(Setup setup, const InputOptions& input, const AnnotationOptions& annotation) {
   Lexicon lexicon = setup.lexicon ? build_lexicon(*setup.lexicon) : built_in_lexicon();

@@ -1,11 +1,13 @@
-#include "calibration.h"
+#include "reconcile/ranker/calibration.h"
 
 #include <Eigen/Core>
 #include <Eigen/LU>
 #include <cmath>
 #include <set>
 
+#include "reconcile/core/log.h"
 #include "reconcile/core/parallel.h"
+#include "reconcile/ranker/curriculum.h"
 #include "reconcile/score/corpus.h"
 
 namespace reconcile::ranker {
@@ -52,15 +54,23 @@ Calibration fit(const std::vector<Outcome>& outcomes) {
 
 }  // namespace
 
-void DevSet::add(const Document& document, const Entities& key, const Lexicon& lexicon, const SpanChooser& chooser,
-                 const WordVectors& vectors, MentionSource source) {
-  sheets_.emplace_back(contexts_.emplace_back(documents_.emplace_back(document), lexicon), chooser, vectors, source);
-  keys_.push_back(&key);
+DevSet::DevSet(const TrainingData& data, const std::vector<Document>& reannotated, const Lexicon& lexicon,
+               const Weights& weights, MentionSource source) {
+  for (int i = 0; i < count(data.dev); ++i) {
+    for (const Document* original : {&data.dev[i].document, &reannotated[i]}) {
+      Document& document = documents_.emplace_back(*original);
+      const Context& context = contexts_.emplace_back(document, lexicon);
+      if (source == MentionSource::candidates)
+        document.given_mentions = candidate_spans(context, weights.chooser, nullptr);
+      sheets_.emplace_back(context, weights.chooser, *weights.vectors, source);
+      keys_.push_back(&data.dev[i].key);
+    }
+  }
 }
 
-void DevSet::rank(const Network& network, const FeatureIndex& features) {
+void DevSet::rank(const Rank& rank_sheet) {
   rankings_.resize(sheets_.size());
-  parallel_for(count(sheets_), [&](int i) { rankings_[i] = rank_antecedents(network, features, sheets_[i]); });
+  parallel_for(count(sheets_), [&](int i) { rankings_[i] = rank_sheet(sheets_[i], i / 2); });
 }
 
 Tally DevSet::score(const Calibration& calibration, Singletons singletons) const {
@@ -81,6 +91,17 @@ Calibration DevSet::calibrate(const ThresholdSearch& search, Singletons singleto
     return score({calibration.slope, calibration.shift, threshold}, singletons).score(search.metric).f1;
   });
   return calibration;
+}
+
+void calibrate(Weights& weights, const TrainingData& data, const Lexicon& lexicon, const ThresholdSearch& search,
+               Singletons singletons, const DevSet::Rank& rank) {
+  const std::vector<Document> reannotated = data.reannotate(data.dev, {});
+  for (const MentionSource source : {MentionSource::predicted, MentionSource::given, MentionSource::candidates}) {
+    DevSet dev(data, reannotated, lexicon, weights, source);
+    dev.rank(rank);
+    const Calibration& fitted = weights.calibrations[static_cast<int>(source)] = dev.calibrate(search, singletons);
+    log::info("threshold for {} mentions: {:.3f}", mention_source_names[source], fitted.threshold);
+  }
 }
 
 }  // namespace reconcile::ranker

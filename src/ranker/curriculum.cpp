@@ -1,4 +1,4 @@
-#include "curriculum.h"
+#include "reconcile/ranker/curriculum.h"
 
 #include <deque>
 #include <map>
@@ -12,6 +12,8 @@ namespace {
 constexpr float supplied_mentions_chance = 0.35F;
 constexpr float generated_chance = 0.5F;
 constexpr float partial_chance = 0.5F;
+
+constexpr int groups_a_document = count(mention_source_names.names);
 
 /// The record in `others` for each training document that has one.
 std::vector<const Record*> companions(const std::vector<Record>& train, const std::vector<Record>& others) {
@@ -83,38 +85,43 @@ void Curriculum::teach_spans(SpanChooser& chooser) const {
   chooser.train(lessons, data_.seed);
 }
 
-Example Curriculum::example(const Document& document, const Supervision& supervision, MentionSource source,
-                            const SpanChooser& chooser, const WordVectors& vectors) const {
-  if (source != MentionSource::candidates)
-    return make_example({{document, lexicon_}, chooser, vectors, source}, supervision);
-  Document with_candidates = document;
-  with_candidates.given_mentions = candidate_spans({document, lexicon_}, chooser, supervision.referring);
-  return make_example({{with_candidates, lexicon_}, chooser, vectors, source}, supervision);
+int Curriculum::size() const { return groups_a_document * count(documents_) + extras(); }
+
+void Curriculum::for_each_view(const SpanChooser& chooser, const WordVectors& vectors,
+                               const std::function<void(const View&)>& visit) const {
+  parallel_for(size(), [&](int group) {
+    if (group < extras()) {
+      const bool is_partial = group >= count(generated_);
+      const Record& record = is_partial ? partial_[group - count(generated_)] : generated_[group];
+      return visit({group,
+                    group,
+                    is_partial ? partial_chance : generated_chance,
+                    {{record.document, lexicon_}, chooser, vectors, MentionSource::predicted},
+                    {.key = record.key, .is_partial = is_partial, .has_true_spans = false}});
+    }
+    const int number = (group - extras()) / groups_a_document;
+    const Views& views = documents_[number];
+    const auto source = static_cast<MentionSource>((group - extras()) % groups_a_document);
+    const Supervision supervision{views.own->key, false, views.referring ? &*views.referring : nullptr};
+    const float chance = source == MentionSource::predicted || source == data_.mentions ? 1 : supplied_mentions_chance;
+    const auto show = [&](Document document) {
+      if (source == MentionSource::candidates)
+        document.given_mentions = candidate_spans({document, lexicon_}, chooser, supervision.referring);
+      visit({group, extras() + number, chance, {{document, lexicon_}, chooser, vectors, source}, supervision});
+    };
+    show(views.reannotated);
+    show(views.own->document);
+    if (views.other != nullptr && source == MentionSource::predicted) show(views.other->document);
+  });
 }
 
 std::vector<ExampleGroup> Curriculum::examples(const SpanChooser& chooser, const WordVectors& vectors) const {
-  constexpr int groups_a_document = 3;
-  const int extras = count(generated_) + count(partial_);
-  std::vector<ExampleGroup> groups(groups_a_document * documents_.size() + extras);
-  parallel_for(count(groups), [&](int i) {
-    ExampleGroup& group = groups[i];
-    if (i < extras) {
-      const bool is_partial = i >= count(generated_);
-      const Record& record = is_partial ? partial_[i - count(generated_)] : generated_[i];
-      group = {{example(record.document, {record.key, is_partial}, MentionSource::predicted, chooser, vectors)},
-               is_partial ? partial_chance : generated_chance,
-               false};
-      return;
-    }
-    const Views& views = documents_[(i - extras) / groups_a_document];
-    const auto source = static_cast<MentionSource>((i - extras) % groups_a_document);
-    const Supervision supervision{views.own->key, false, views.referring ? &*views.referring : nullptr};
-    group.chance = source == MentionSource::predicted || source == data_.mentions ? 1 : supplied_mentions_chance;
-
-    group.views.push_back(example(views.reannotated, supervision, source, chooser, vectors));
-    group.views.push_back(example(views.own->document, supervision, source, chooser, vectors));
-    if (views.other != nullptr && source == MentionSource::predicted)
-      group.views.push_back(example(views.other->document, supervision, source, chooser, vectors));
+  std::vector<ExampleGroup> groups(size());
+  for_each_view(chooser, vectors, [&](const View& view) {
+    ExampleGroup& group = groups[view.group];
+    group.views.push_back(make_example(view.sheet, view.supervision));
+    group.chance = view.chance;
+    group.sets_vocabulary = view.group >= extras();
   });
   return groups;
 }

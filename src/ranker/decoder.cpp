@@ -3,23 +3,15 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "cast.h"
 #include "identity.h"
-#include "reconcile/core/parallel.h"
 
 namespace reconcile::ranker {
 namespace {
 
-constexpr int block_size = 96;
-/// Log odds of coreferring, below which a mention is pruned.
-constexpr float pruning_odds = -4;
-constexpr float least_probability = 1e-4F;
 constexpr float least_alternative = 0.005F;
-
-template <class Visit>
-void for_each_block(int size, Visit visit) {
-  parallel_for((size + block_size - 1) / block_size,
-               [&](int block) { visit(block * block_size, std::min(size, (block + 1) * block_size)); });
-}
+/// Refusing an entity shifts its probability to the others, but a faint rival must not inherit all of it.
+constexpr float least_remainder = 0.25F;
 
 /// OntoNotes leaves unlinked a name that is a predicate, an appositive or a part of a longer name.
 bool is_free_standing(const Sheet& sheet, int mention) {
@@ -31,78 +23,140 @@ bool is_free_standing(const Sheet& sheet, int mention) {
           sheet.mentions[mention - 1].is_coordination);
 }
 
-/// "Her brother Daniel" is one mention, though its name may have drawn links of its own.
-void fold_into_outer(const Sheet& sheet, int inner, std::vector<Mention>& mentions, std::vector<int>& entity_of) {
-  if (entity_of[inner] == nothing || sheet.mentions[inner].is_pronoun()) return;
-  for (int outer = inner - 1; outer >= sheet.mentions[inner].outermost; --outer) {
-    if (entity_of[outer] != entity_of[inner] || !mentions[outer].range.contains(mentions[inner].range)) continue;
-    if (mentions[inner].type < mentions[outer].type) {
-      mentions[outer].type = mentions[inner].type;
-      mentions[outer].label = mentions[inner].label;
+class Decoder {
+ public:
+  Decoder(const Sheet& sheet, const Ranking& ranking, const Calibration& calibration)
+      : sheet_(sheet),
+        ranking_(ranking),
+        calibration_(calibration),
+        cast_(find_cast(sheet)),
+        mentions_(sheet.size()),
+        entity_of_(sheet.size()),
+        identities_(sheet.size()),
+        is_linked_(sheet.size()),
+        entity_of_character_(cast_.genders.size(), nothing) {}
+
+  Entities run(Singletons singletons) {
+    for (int m = 0; m < sheet_.size(); ++m) {
+      mentions_[m] = sheet_.mentions[m].mention();
+      entity_of_[m] = m;
+      identities_[m] = Identity(sheet_.context, sheet_.mentions[m]);
+      const int character = cast_.character_of[m];
+      if (character != nothing) identities_[m].cast_as(character, cast_.genders[character]);
+      weigh_entities(m);
+      if (character == nothing || entity_of_character_[character] == nothing) {
+        join_likeliest(m);
+      } else {
+        join_character(m, entity_of_character_[character]);
+      }
+      if (character != nothing) entity_of_character_[character] = entity_of_[m];
+      note_alternatives(m);
     }
-    entity_of[inner] = nothing;
-    return;
+    for (int m = 0; m < sheet_.size(); ++m) {
+      if (!is_linked_[m] && !ranking_.is_referring[m]) entity_of_[m] = nothing;
+      if (sheet_.source == MentionSource::predicted) fold_into_outer(m);
+    }
+    return group_mentions(mentions_, entity_of_, singletons);
   }
-}
 
-/// Moves most of the probability that lies elsewhere to one entity.
-void favour(std::vector<Ranking::Choice>& by_entity, int entity) {
-  constexpr float moved = 0.8F;
-  if (std::ranges::count(by_entity, entity, &Ranking::Choice::antecedent) == 0) by_entity.push_back({entity, 0});
-  for (Ranking::Choice& choice : by_entity)
-    choice.probability = (1 - moved) * choice.probability + (choice.antecedent == entity ? moved : 0);
-}
+ private:
+  /// Fills `by_entity_`, likeliest first.
+  void weigh_entities(int m) {
+    by_entity_.clear();
+    for (const auto [antecedent, probability] : ranking_.choices[m]) share_of(entity_of_[antecedent]) += probability;
+    if (cast_.character_of[m] == nothing && identities_[m].has_name() && is_free_standing(sheet_, m)) {
+      // A person's name, spelt the same, means whoever last went by it, however far back.
+      const WordId name = word_id(on_one_line(sheet_.context.document.phrase(mentions_[m].label)));
+      const auto [bearer, is_new] = bearer_of_.try_emplace(name, m);
+      if (!is_new && !sheet_.mentions[bearer->second].range.nests(mentions_[m].range))
+        favour(entity_of_[bearer->second]);
+      bearer->second = m;
+    }
+    for (const int character : {cast_.character_of[m], cast_.speaker_of[m]}) {
+      if (character != nothing && entity_of_character_[character] != nothing) favour(entity_of_character_[character]);
+    }
+    std::ranges::sort(by_entity_, [](Ranking::Choice a, Ranking::Choice b) {
+      return a.probability != b.probability ? a.probability > b.probability : a.antecedent > b.antecedent;
+    });
+  }
 
-Matrix project_mentions(const Network& network, const FeatureIndex& index, const Sheet& sheet) {
-  const std::vector<MentionFeatures> features = sheet.mention_features();
-  Matrix projected(sheet.size(), Network::columns);
-  for_each_block(sheet.size(), [&](int begin, int end) {
-    std::vector<MentionRows> rows(end - begin);
-    for (int i = begin; i < end; ++i)
-      std::ranges::transform(features[i], rows[i - begin].begin(), [&](WordId feature) { return index[feature]; });
-    Matrix vectors(end - begin, sheet.vectors.columns);
-    std::copy(sheet.vectors[begin], sheet.vectors[end], vectors[0]);
-    Matrix hidden;
-    Matrix block;
-    network.encode(rows, vectors, hidden);
-    network.project(hidden, block);
-    std::ranges::copy(block.values, projected[begin]);
-  });
-  return projected;
-}
+  float& share_of(int entity) {
+    const auto entry = std::ranges::find(by_entity_, entity, &Ranking::Choice::antecedent);
+    return (entry == by_entity_.end() ? by_entity_.emplace_back(Ranking::Choice{entity, 0}) : *entry).probability;
+  }
+
+  /// Moves most of the probability that lies elsewhere to one entity.
+  void favour(int entity) {
+    constexpr float moved = 0.8F;
+    for (Ranking::Choice& choice : by_entity_) choice.probability *= 1 - moved;
+    share_of(entity) += moved;
+  }
+
+  void join_likeliest(int m) {
+    float remainder = 1;
+    for (const auto [entity, share] : by_entity_) {
+      const double probability = calibration_(share / std::max(remainder, least_remainder));
+      if (probability <= calibration_.threshold) return;
+      if (!identities_[entity].conflicts_with(identities_[m])) return join(m, entity, probability);
+      remainder -= share;
+    }
+  }
+
+  /// The cast overrules what earlier links made of the entity, but not a user's threshold.
+  void join_character(int m, int entity) {
+    const double probability = calibration_(share_of(entity));
+    if (probability > calibration_.threshold) join(m, entity, probability);
+  }
+
+  void join(int m, int entity, double probability) {
+    identities_[entity].absorb(identities_[m]);
+    entity_of_[m] = entity;
+    is_linked_[entity] = is_linked_[m] = true;
+    mentions_[m].probability = static_cast<float>(probability);
+  }
+
+  void note_alternatives(int m) {
+    Mention& mention = mentions_[m];
+    for (const auto [entity, share] : by_entity_) {
+      if (entity == entity_of_[m] || share < least_alternative || count(mention.alternatives) == most_alternatives)
+        continue;
+      const auto nearest = std::ranges::find(ranking_.choices[m], entity,
+                                             [&](Ranking::Choice choice) { return entity_of_[choice.antecedent]; });
+      if (nearest == ranking_.choices[m].end()) continue;
+      // Calibration must not lift the runners-up above what the chosen link leaves over.
+      mention.alternatives.push_back(
+          {mentions_[nearest->antecedent].range, std::min(share, 1 - mention.probability.value_or(0))});
+    }
+  }
+
+  /// "Her brother Daniel" is one mention, though its name may have drawn links of its own.
+  void fold_into_outer(int inner) {
+    if (entity_of_[inner] == nothing || sheet_.mentions[inner].is_pronoun()) return;
+    for (int outer = inner - 1; outer >= sheet_.mentions[inner].outermost; --outer) {
+      if (entity_of_[outer] != entity_of_[inner] || !mentions_[outer].range.contains(mentions_[inner].range)) continue;
+      if (mentions_[inner].type < mentions_[outer].type) {
+        mentions_[outer].type = mentions_[inner].type;
+        mentions_[outer].label = mentions_[inner].label;
+      }
+      entity_of_[inner] = nothing;
+      return;
+    }
+  }
+
+  const Sheet& sheet_;
+  const Ranking& ranking_;
+  const Calibration& calibration_;
+  const Cast cast_;
+  std::vector<Mention> mentions_;
+  std::vector<int> entity_of_;  ///< An entity goes by the number of its first mention.
+  std::vector<Identity> identities_;
+  std::vector<bool> is_linked_;
+  std::vector<int> entity_of_character_;
+  std::vector<Ranking::Choice> by_entity_;
+  std::unordered_map<WordId, int> bearer_of_;
+};
 
 }  // namespace
-
-Ranking rank_antecedents(const Network& network, const FeatureIndex& features, const Sheet& sheet) {
-  const Matrix projected = project_mentions(network, features, sheet);
-  Ranking ranking;
-  ranking.choices.resize(sheet.size());
-  std::vector<bool> is_live;
-  for (int i = 0; i < sheet.size(); ++i) {
-    const bool is_supplied = sheet.source != MentionSource::predicted;
-    is_live.push_back(sheet.source == MentionSource::given || sheet.mentions[i].is_pronoun() ||
-                      projected[i][Network::in_chain] > pruning_odds);
-    ranking.is_referring.push_back(is_supplied || projected[i][Network::referring] > 0);
-  }
-  for_each_block(sheet.size(), [&](int begin, int end) {
-    std::vector<CandidatePair> pairs;
-    std::vector<float> scores;
-    std::array<float, Network::pair_width> hidden{};
-    for (int m = begin; m < end; ++m) {
-      if (!is_live[m]) continue;
-      sheet.pairs(m, is_live, pairs);
-      scores.clear();
-      for (const CandidatePair& pair : pairs)
-        scores.push_back(network.score(projected[pair.antecedent], projected[m], pair.features, hidden.data()));
-      scores.push_back(projected[m][Network::new_entity]);
-      softmax(scores.data(), count(scores));
-      for (int i = 0; i < count(pairs); ++i) {
-        if (scores[i] > least_probability) ranking.choices[m].push_back({pairs[i].antecedent, scores[i]});
-      }
-    }
-  });
-  return ranking;
-}
 
 double Calibration::operator()(double probability) const {
   const double clipped = std::clamp(probability, 1e-4, 1 - 1e-4);
@@ -110,64 +164,7 @@ double Calibration::operator()(double probability) const {
 }
 
 Entities decode(const Sheet& sheet, const Ranking& ranking, const Calibration& calibration, Singletons singletons) {
-  // Refusing an entity shifts its probability to the others, but a faint rival must not inherit all of it.
-  constexpr float least_remainder = 0.25F;
-  std::vector<Mention> mentions(sheet.size());
-  std::vector<int> entity_of(sheet.size());
-  std::vector<Identity> identities(sheet.size());
-  std::vector<bool> is_linked(sheet.size());
-  std::vector<Ranking::Choice> by_entity;
-  std::unordered_map<WordId, int> bearer_of;
-  for (int m = 0; m < sheet.size(); ++m) {
-    mentions[m] = sheet.mentions[m].mention();
-    entity_of[m] = m;
-    identities[m] = Identity(sheet.context, sheet.mentions[m]);
-    by_entity.clear();
-    for (const auto [antecedent, probability] : ranking.choices[m]) {
-      auto entry = std::ranges::find(by_entity, entity_of[antecedent], &Ranking::Choice::antecedent);
-      if (entry == by_entity.end()) entry = by_entity.insert(entry, {entity_of[antecedent], 0});
-      entry->probability += probability;
-    }
-    // A person's name, spelt the same, means whoever last went by it, however far back.
-    const WordId name =
-        identities[m].has_name() ? word_id(on_one_line(sheet.context.document.phrase(mentions[m].label))) : 0;
-    const auto bearer = bearer_of.find(name);
-    if (bearer != bearer_of.end() && !sheet.mentions[bearer->second].range.nests(mentions[m].range) &&
-        is_free_standing(sheet, m)) {
-      favour(by_entity, entity_of[bearer->second]);
-    }
-    if (name != 0 && is_free_standing(sheet, m)) bearer_of[name] = m;
-    std::ranges::stable_sort(by_entity, std::greater(), &Ranking::Choice::probability);
-    float remainder = 1;
-    for (const auto [entity, share] : by_entity) {
-      const double probability = calibration(share / std::max(remainder, least_remainder));
-      if (probability <= calibration.threshold) break;
-      if (identities[entity].conflicts_with(identities[m])) {
-        remainder -= share;
-        continue;
-      }
-      identities[entity].absorb(identities[m]);
-      entity_of[m] = entity;
-      is_linked[entity] = is_linked[m] = true;
-      mentions[m].probability = static_cast<float>(probability);
-      break;
-    }
-    for (const auto [entity, share] : by_entity) {
-      if (entity == entity_of[m] || share < least_alternative || count(mentions[m].alternatives) == most_alternatives)
-        continue;
-      const auto nearest = std::ranges::find(ranking.choices[m], entity,
-                                             [&](Ranking::Choice choice) { return entity_of[choice.antecedent]; });
-      if (nearest == ranking.choices[m].end()) continue;
-      // Calibration must not lift the runners-up above what the chosen link leaves over.
-      mentions[m].alternatives.push_back(
-          {mentions[nearest->antecedent].range, std::min(share, 1 - mentions[m].probability.value_or(0))});
-    }
-  }
-  for (int m = 0; m < sheet.size(); ++m) {
-    if (!is_linked[m] && !ranking.is_referring[m]) entity_of[m] = nothing;
-    if (sheet.source == MentionSource::predicted) fold_into_outer(sheet, m, mentions, entity_of);
-  }
-  return group_mentions(mentions, entity_of, singletons);
+  return Decoder(sheet, ranking, calibration).run(singletons);
 }
 
 }  // namespace reconcile::ranker

@@ -54,7 +54,8 @@ void label_mentions(const Sheet& sheet, const Supervision& supervision, const st
 }  // namespace
 
 Example make_example(const Sheet& sheet, const Supervision& supervision) {
-  Example example{.features = sheet.mention_features(), .vectors = sheet.vectors};
+  Example example{.vectors = sheet.vectors};
+  for (int m = 0; m < sheet.size(); ++m) example.features.push_back(sheet.mention_features(m));
   std::vector<int> entity_of = key_entities(sheet, supervision.key);
   const std::vector<int> labelled = entity_of;
   if (supervision.is_partial) spread_names(sheet, entity_of);

@@ -28,6 +28,8 @@ Identity::Identity(const Context& context, const Profile& mention) : lexicon_(&c
   if (mention.voice.turn != nothing && mention.is(PronounGroup::i)) speaker_ = mention.voice.id;
   if (mention.voice.turn != nothing && mention.is(PronounGroup::you)) addressed_by_ = {mention.voice.id};
   if (mention.is(PronounGroup::it)) traits_ |= thing;
+  if (!mention.is_proper && is_any(mention.meaning->first_class, NounClass::artifact, NounClass::location))
+    traits_ |= lifeless;
   if (is_any(mention.pronoun.group, PronounGroup::he, PronounGroup::she, PronounGroup::i)) traits_ |= one_person;
   if (mention.is_coordination || mention.is(PronounGroup::we) ||
       (context.tag(mention.head) == Tag::NNS && !mention.is_proper))
@@ -112,13 +114,23 @@ bool Identity::conflicts_with(const Identity& other) const {
     return ((traits_ & left) != 0 && (other.traits_ & right) != 0) ||
            ((traits_ & right) != 0 && (other.traits_ & left) != 0);
   };
-  return opposed(male, female) || opposed(married, unmarried) || opposed(not_they | thing, called_they) ||
-         contrasts_with(other) || is_other_party_than(other) || other.is_other_party_than(*this) ||
-         opposed(one_person, thing | several | called_they) || has_other_name_than(other) ||
-         other.has_other_name_than(*this);
+  if (character_ != nothing && other.character_ != nothing) return character_ != other.character_;
+  return opposed(male, female) || opposed(cast, lifeless) || opposed(married, unmarried) ||
+         opposed(not_they | thing, called_they) || contrasts_with(other) || is_other_party_than(other) ||
+         other.is_other_party_than(*this) || opposed(one_person, thing | several | called_they) ||
+         has_other_name_than(other) || other.has_other_name_than(*this);
+}
+
+void Identity::cast_as(int character, Gender gender) {
+  character_ = character;
+  distinction_ = {};
+  traits_ &= one_person;
+  traits_ |= not_they | cast;
+  if (gender != Gender::unknown) traits_ |= one_person | (gender == Gender::masculine ? male : female);
 }
 
 void Identity::absorb(const Identity& other) {
+  if (character_ == nothing) character_ = other.character_;
   traits_ |= other.traits_;
   if (speaker_ == 0) speaker_ = other.speaker_;
   for (const WordId speaker : other.addressed_by_) {

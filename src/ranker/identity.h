@@ -16,6 +16,8 @@ class Identity {
   [[nodiscard]] bool conflicts_with(const Identity& other) const;
   [[nodiscard]] bool has_name() const { return !surname_.empty() || !lone_name_.empty(); }
   void absorb(const Identity& other);
+  /// Two characters never meet, and what the cast knows of one replaces what a single name suggests.
+  void cast_as(int character, Gender gender);
 
  private:
   enum Trait : unsigned {
@@ -27,7 +29,9 @@ class Identity {
     married = 32,
     unmarried = 64,
     called_they = 128,
-    not_they = 256
+    not_they = 256,
+    lifeless = 512,
+    cast = 1024
   };
   void read_name(const Context& context, const Profile& mention);
   [[nodiscard]] bool has_other_name_than(const Identity& other) const;
@@ -49,6 +53,7 @@ class Identity {
   WordId speaker_ = 0;                ///< Whose "I" it is, where turns say so.
   std::vector<WordId> addressed_by_;  ///< The speakers who call it "you".
   Distinction distinction_;
+  int character_ = nothing;
   unsigned traits_ = 0;
   std::string_view first_name_;
   std::string_view surname_;

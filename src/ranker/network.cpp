@@ -51,17 +51,20 @@ Network::Network(int mention_features, int vector_size, int width, Random& rando
 void Network::encode(std::span<const MentionRows> rows, const Matrix& vectors, Matrix& hidden) const {
   hidden.reset(vectors.rows, width());
   for (int mention = 0; mention < hidden.rows; ++mention) {
+    std::array<const float*, std::tuple_size_v<MentionRows>> embeddings{};
+    std::size_t used = 0;
     for (const int row : rows[mention]) {
-      if (row >= 0) add_scaled(hidden[mention], mention_embeddings[row], 1, width());
+      if (row >= 0) embeddings[used++] = mention_embeddings[row];
     }
+    sum_rows(hidden[mention], std::span(embeddings).first(used), width());
   }
-  multiply_add(hidden, vectors, from_vectors);
+  packed_from_vectors.multiply_add(hidden, vectors, from_vectors);
   for (float& unit : hidden.values) unit = std::max(unit, 0.0F);
 }
 
 void Network::project(const Matrix& hidden, Matrix& projected) const {
   projected.repeat(output_bias, hidden.rows);
-  multiply_add(projected, hidden, outputs);
+  packed_outputs.multiply_add(projected, hidden, outputs);
 }
 
 float Network::score(const float* a, const float* m, const PairFeatures& features, float* hidden) const {

@@ -8,6 +8,7 @@ namespace {
 
 constexpr int near_for_pronoun = 36;
 constexpr int near_for_noun = 24;
+constexpr int near_when_wide = 50;
 
 /// A value and how many values it could have had. Templates multiply these, so every feature has its own row.
 struct Part {
@@ -67,6 +68,23 @@ bool are_compatible(const Sheet& sheet, int antecedent, int anaphor) {
   return number_agreement(a, m) != Agreement::clash && animacy_agreement(a, m) != Agreement::clash &&
          !genders_clash(sheet.facts[antecedent].gender, sheet.facts[anaphor].gender) &&
          a.is_speech_pronoun() == m.is_speech_pronoun() && !a.range.nests(m.range);
+}
+
+/// Pairs that disagree so plainly that scoring them changes nothing.
+bool is_hopeless(const Sheet& sheet, int antecedent, int anaphor) {
+  const Profile& a = sheet.mentions[antecedent];
+  const Profile& m = sheet.mentions[anaphor];
+  if (sheet.facts[antecedent].lemma == sheet.facts[anaphor].lemma) return false;
+  if (a.is_pronoun() && m.is_pronoun())
+    return a.pronoun.group != m.pronoun.group && !a.is_speech_pronoun() && !m.is_speech_pronoun();
+  // The name finder's types, and so a name's animacy, are often wrong.
+  if (a.is_proper || m.is_proper) return false;
+  if (!a.is_pronoun() && !m.is_pronoun() && sheet.facts[anaphor].kind != definite &&
+      sheet.facts[anaphor].kind != demonstrative)
+    return !a.content.intersects(m.content) && anaphor - antecedent > 4;
+  return animacy_agreement(a, m) == Agreement::clash ||
+         (number_agreement(a, m) == Agreement::clash && !a.is(PronounGroup::they) && !m.is(PronounGroup::they) &&
+          !a.is(PronounGroup::we) && !m.is(PronounGroup::we));
 }
 
 void add_strings(const Sheet& sheet, int antecedent, int anaphor, const Ranks& ranks, Layout& layout) {
@@ -204,7 +222,9 @@ void add_speakers(const Sheet& sheet, int antecedent, int anaphor, Layout& layou
 
 void Sheet::pairs(int anaphor, const std::vector<bool>& is_live, std::vector<CandidatePair>& found) const {
   const Profile& m = mentions[anaphor];
-  const int nearest = std::max(0, anaphor - (m.is_pronoun() ? near_for_pronoun : near_for_noun));
+  const int nearest = std::max(0, anaphor - (breadth == Breadth::wide ? near_when_wide
+                                             : m.is_pronoun()         ? near_for_pronoun
+                                                                      : near_for_noun));
   thread_local std::vector<int> far;
   far.assign(far_antecedents_.begin() + first_far_[anaphor], far_antecedents_.begin() + first_far_[anaphor + 1]);
   std::erase_if(far, [&](int antecedent) { return antecedent >= nearest; });
@@ -213,9 +233,10 @@ void Sheet::pairs(int anaphor, const std::vector<bool>& is_live, std::vector<Can
 
   found.clear();
   Ranks ranks;
+  const bool prunes = breadth == Breadth::narrow && source != MentionSource::given;
   const auto consider = [&](int antecedent) {
     const bool compatible = are_compatible(*this, antecedent, anaphor);
-    if (is_live.empty() || is_live[antecedent])
+    if (is_live.empty() || (is_live[antecedent] && !(prunes && is_hopeless(*this, antecedent, anaphor))))
       found.push_back({antecedent, features_of(*this, antecedent, anaphor, compatible, ranks)});
     ranks.compatible += compatible ? 1 : 0;
     ranks.compatible_nouns += compatible && !mentions[antecedent].is_pronoun() ? 1 : 0;

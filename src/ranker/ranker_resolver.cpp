@@ -1,8 +1,8 @@
 #include "reconcile/ranker/ranker_resolver.h"
 
-#include "calibration.h"
-#include "curriculum.h"
 #include "reconcile/core/log.h"
+#include "reconcile/ranker/calibration.h"
+#include "reconcile/ranker/curriculum.h"
 
 namespace reconcile {
 namespace {
@@ -23,87 +23,53 @@ class RankerResolver : public Resolver {
   [[nodiscard]] bool can_continue() const override { return true; }
   [[nodiscard]] Singletons singletons() const override { return singletons_; }
 
-  void save(ModelFile& file) const override {
-    file.put("spans", chooser_);
-    file.put("mention_features", features_);
-    file.put("ranker", StoredNetwork(network_));
-    file.put("calibration", calibrations_);
-    file.put("vectors", *vectors_);
-  }
-
-  void load(const ModelFile& file) override {
-    chooser_ = file.get<SpanChooser>("spans");
-    features_ = file.get<FeatureIndex>("mention_features");
-    network_ = file.get<StoredNetwork>("ranker").expanded();
-    calibrations_ = file.get<decltype(calibrations_)>("calibration");
-    vectors_ = load_vectors(file);
-    file.require(network_.fits(features_.size(), 3 * vectors_->dimensions()));
-  }
+  void save(ModelFile& file) const override { weights_.save(file); }
+  void load(const ModelFile& file) override { weights_.load(file); }
 
   void train(const TrainingData& data, const Lexicon& lexicon) override {
-    const bool continues = vectors_ != nullptr;
-    if (!continues) vectors_ = data.vectors(most_vector_words);
+    Network& network = weights_.network;
+    const bool continues = weights_.vectors != nullptr;
+    if (!continues) weights_.vectors = data.vectors(most_vector_words);
     std::vector<ExampleGroup> groups;
     {
       const Curriculum curriculum(data, extra_, lexicon);
-      curriculum.teach_spans(chooser_);
-      groups = curriculum.examples(chooser_, *vectors_);
+      curriculum.teach_spans(weights_.chooser);
+      groups = curriculum.examples(weights_.chooser, *weights_.vectors);
     }
-    index_examples(groups, features_);
+    index_examples(groups, weights_.features);
     Random random(data.seed);
-    if (!continues) network_ = {features_.size(), 3 * vectors_->dimensions(), settings_.width, random};
+    if (!continues) network = {weights_.features.size(), 3 * weights_.vectors->dimensions(), settings_.width, random};
+    network.packed_from_vectors = network.packed_outputs = {};
     TrainingSettings settings = settings_;
     // Large steps would wipe out what the model knows.
     if (continues) settings.rate /= 4;
 
-    const std::vector<Document> reannotated = data.reannotate(data.dev, {});
-    DevSet watched = dev_set(data, reannotated, lexicon, data.mentions);
-    train_network(network_, groups, settings, data.seed, [&](int epoch) {
-      watched.rank(network_, features_);
+    const auto rank = [&](const Sheet& sheet, int) { return rank_antecedents(network, weights_.features, sheet); };
+    DevSet watched(data, data.reannotate(data.dev, {}), lexicon, weights_, data.mentions);
+    train_network(network, groups, settings, data.seed, [&](int epoch) {
+      watched.rank(rank);
       log::info("epoch {} of {}: CoNLL {:.2f} on dev, with its own and with predicted layers", epoch + 1,
                 settings.epochs, 100 * watched.score({}, singletons_).score(Metric::conll).f1);
     });
 
     // Calibrated as it will be loaded.
-    network_ = StoredNetwork(network_).expanded();
-    for (const MentionSource source : {MentionSource::predicted, MentionSource::given, MentionSource::candidates}) {
-      DevSet dev = dev_set(data, reannotated, lexicon, source);
-      dev.rank(network_, features_);
-      const Calibration& fitted = calibrations_[static_cast<int>(source)] = dev.calibrate(search_, singletons_);
-      log::info("threshold for {} mentions: {:.3f}", mention_source_names[source], fitted.threshold);
-    }
+    network = StoredNetwork(network).expanded();
+    network.pack();
+    calibrate(weights_, data, lexicon, search_, singletons_, rank);
   }
 
   [[nodiscard]] Entities resolve(const Context& context, const ResolveOptions& options) const override {
-    const Sheet sheet(context, chooser_, *vectors_, options.mentions);
-    Calibration calibration = calibrations_[static_cast<int>(options.mentions)];
-    calibration.threshold = options.threshold.value_or(calibration.threshold);
-    return decode(sheet, rank_antecedents(network_, features_, sheet), calibration, options.singletons);
+    const Sheet sheet(context, weights_.chooser, *weights_.vectors, options.mentions);
+    return decode(sheet, rank_antecedents(weights_.network, weights_.features, sheet),
+                  weights_.calibration_for(options), options.singletons);
   }
 
  private:
-  [[nodiscard]] DevSet dev_set(const TrainingData& data, const std::vector<Document>& reannotated,
-                               const Lexicon& lexicon, MentionSource source) const {
-    DevSet dev;
-    for (int i = 0; i < count(data.dev); ++i) {
-      for (Document document : {data.dev[i].document, reannotated[i]}) {
-        if (source == MentionSource::candidates)
-          document.given_mentions = candidate_spans({document, lexicon}, chooser_, nullptr);
-        dev.add(document, data.dev[i].key, lexicon, chooser_, *vectors_, source);
-      }
-    }
-    return dev;
-  }
-
   TrainingSettings settings_;
   ExtraData extra_;
   ThresholdSearch search_;
   Singletons singletons_;
-  SpanChooser chooser_;
-  FeatureIndex features_;
-  Network network_;
-  std::array<Calibration, mention_source_names.names.size()> calibrations_;
-  std::shared_ptr<const WordVectors> vectors_;
+  Weights weights_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "reconcile/core/parallel.h"
 #include "reconcile/pairwise/rules.h"
 #include "reconcile/sieve/sieve.h"
 
@@ -51,7 +52,7 @@ std::uint8_t role_of(const Context& context, const Profile& mention) {
 }
 
 std::vector<int> sieve_chains(const Sheet& sheet, std::vector<sieve::Pass> passes) {
-  constexpr int window = 200;
+  constexpr int window = 50;
   return sieve::run(sheet.context, sheet.mentions,
                     {.passes = std::move(passes),
                      .ontonotes_conventions = false,
@@ -63,7 +64,7 @@ std::vector<int> sieve_chains(const Sheet& sheet, std::vector<sieve::Pass> passe
 
 Sheet::Sheet(const Context& document, const SpanChooser& chooser, const WordVectors& word_vectors,
              MentionSource mention_source)
-    : context(document), source(mention_source) {
+    : context(document), source(mention_source), breadth(chooser.breadth) {
   const std::vector<ChosenSpan> chosen =
       source == MentionSource::given ? std::vector<ChosenSpan>() : chooser.choose(context);
   std::vector<TokenRange> ranges = context.document.given_mentions;
@@ -85,26 +86,37 @@ Sheet::Sheet(const Context& document, const SpanChooser& chooser, const WordVect
       facts[i].span_status = static_cast<std::uint8_t>(1 + comparison + (rivals > 1 ? 4 : 0));
     }
   }
-  hints = apply_rules(context, mentions);
-  gather_facts();
-  gather_vectors(word_vectors);
-  index_far_antecedents();
+  gather_own_facts();
+  using enum sieve::Pass;
+  std::vector<int> by_name;
+  std::vector<int> by_sieve;
+  run_together({[&] {
+                  by_sieve = sieve_chains(*this, {speaker, exact_string, relaxed_string, strict_head, head_and_words,
+                                                  head_and_modifiers, proper_head, relaxed_head, pronouns});
+                },
+                [&] { gather_vectors(word_vectors); }, [&] { count_repeats(); },
+                [&] {
+                  by_name = sieve_chains(*this, {exact_string, strict_head, proper_head, relaxed_head});
+                },
+                [&] { index_far_antecedents(); }, [&] { hints = apply_rules(context, mentions); }});
+  gather_chain_facts(by_name, by_sieve);
 }
 
-void Sheet::gather_facts() {
-  using enum sieve::Pass;
-  const std::vector<int> by_name = sieve_chains(*this, {exact_string, strict_head, proper_head, relaxed_head});
-  const std::vector<int> by_sieve =
-      sieve_chains(*this, {speaker, exact_string, relaxed_string, strict_head, head_and_words, head_and_modifiers,
-                           proper_head, relaxed_head, pronouns});
+void Sheet::gather_own_facts() {
+  for (int i = 0; i < size(); ++i) {
+    const Profile& mention = mentions[i];
+    facts[i].kind = kind_of(context, mention);
+    facts[i].role = role_of(context, mention);
+    facts[i].lemma = mention.is_proper || mention.is_pronoun() ? mention.head_word : context.lemmas[mention.head];
+  }
+}
+
+void Sheet::gather_chain_facts(const std::vector<int>& by_name, const std::vector<int>& by_sieve) {
   std::vector<Gender> gender_of_chain(mentions.size(), Gender::unknown);
   std::vector<int> last_of_chain(mentions.size(), nothing);
   for (int i = 0; i < size(); ++i) {
     const Profile& mention = mentions[i];
     Facts& of = facts[i];
-    of.kind = kind_of(context, mention);
-    of.role = role_of(context, mention);
-    of.lemma = mention.is_proper || mention.is_pronoun() ? mention.head_word : context.lemmas[mention.head];
     of.name_chain = by_name[i];
     of.sieve_chain = by_sieve[i];
     if (const int previous = std::exchange(last_of_chain[by_sieve[i]], i); previous != nothing) {

@@ -31,6 +31,34 @@ bool is_followed_by_demonstrative(const Context& context, int sentence) {
   return false;
 }
 
+/// Whether "this" or "that" follows a verb closely, or a noun of the same stem does.
+bool may_be_taken_up(const Context& context, int verb) {
+  constexpr int demonstrative_reach = 30;
+  constexpr int noun_reach = 80;
+  constexpr std::size_t stem_size = 4;
+  const Document& document = context.document;
+  const std::string_view stem = document.form(verb).substr(0, stem_size);
+  const bool heads_clause = is_any(context.tree.relation(verb), Relation::root, Relation::conj, Relation::ccomp,
+                                   Relation::parataxis, Relation::advcl, Relation::xcomp);
+  for (int token = verb + 2; token < std::min(document.size(), verb + noun_reach); ++token) {
+    if (is_noun(context.tag(token)) && stem.size() == stem_size && document.form(token).starts_with(stem)) return true;
+    if (heads_clause && token < verb + demonstrative_reach && is_any(context.word(token), "this"_w, "that"_w) &&
+        context.tag(token) == Tag::DT && !context.tree.dominates(verb, token)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool is_wide_candidate(const Context& context, int token) {
+  const Tag tag = context.tag(token);
+  const Relation relation = context.tree.relation(token);
+  if (context.tree.has_child(token, Relation::det, Relation::nmod_poss)) return true;
+  if (is_verb(tag)) return !is_any(relation, Relation::cop, Relation::aux) && may_be_taken_up(context, token);
+  const bool is_year = tag == Tag::CD && context.document.form(token).size() == 4;
+  return is_year || (is_noun(tag) && relation != Relation::flat && context.name_of[token] == nothing);
+}
+
 /// By its spelling too, since taggers slip.
 bool may_be_pronoun(const Context& context, int token) {
   const Tag tag = context.tag(token);
@@ -38,7 +66,7 @@ bool may_be_pronoun(const Context& context, int token) {
 }
 
 template <class Add>
-void add_head_options(const Context& context, int token, Add add) {
+void add_head_options(const Context& context, int token, Breadth breadth, Add add) {
   const Document& document = context.document;
   const Tree& tree = context.tree;
   const Tag tag = context.tag(token);
@@ -51,21 +79,22 @@ void add_head_options(const Context& context, int token, Add add) {
     }
   } else if (tree.relation(token) == Relation::compound && is_noun(tag) && context.name_of[token] == nothing) {
     add(trim_punctuation(document, tree.extent(token)), lone_word);
-  } else if (is_verb(tag) && tree.head(token) == nothing &&
-             is_followed_by_demonstrative(context, context.sentence_of[token])) {
+  } else if ((is_verb(tag) && tree.head(token) == nothing &&
+              is_followed_by_demonstrative(context, context.sentence_of[token])) ||
+             (breadth == Breadth::wide && is_wide_candidate(context, token))) {
     add({token, token + 1}, lone_word);
   }
 }
 
 /// By slot, then outer before inner.
-std::vector<Option> find_options(const Context& context) {
+std::vector<Option> find_options(const Context& context, Breadth breadth) {
   const Document& document = context.document;
   std::vector<Option> options;
   const auto add = [&](TokenRange range, Source source) {
     if (range.size() <= longest_span && has_letter_or_digit(document.phrase(range)))
       options.push_back({slot_of(context, range), range, source});
   };
-  for (int token = 0; token < document.size(); ++token) add_head_options(context, token, add);
+  for (int token = 0; token < document.size(); ++token) add_head_options(context, token, breadth, add);
   for (const Constituent& node : document.constituents) {
     if (is_any(node.label, Phrase::NP, Phrase::NML, Phrase::NX) && context.tag(node.range.begin) != Tag::EX)
       add(trim_punctuation(document, node.range), constituent);
@@ -169,7 +198,7 @@ void SpanChooser::train(const std::vector<Lesson>& lessons, std::uint64_t seed) 
   std::vector<std::pair<std::vector<Features>, int>> examples;
   for (const Lesson& lesson : lessons) {
     const std::vector<TokenRange> gold = mention_ranges(*lesson.key);
-    for_each_slot(find_options(*lesson.context), [&](std::span<const Option> options) {
+    for_each_slot(find_options(*lesson.context, breadth), [&](std::span<const Option> options) {
       const auto right = std::ranges::find_if(
           options, [&](const Option& option) { return std::binary_search(gold.begin(), gold.end(), option.range); });
       if (options.size() > 1 && right != options.end())
@@ -199,7 +228,7 @@ void SpanChooser::train(const std::vector<Lesson>& lessons, std::uint64_t seed) 
 
 std::vector<ChosenSpan> SpanChooser::choose(const Context& context) const {
   std::vector<ChosenSpan> chosen;
-  for_each_slot(find_options(context), [&](std::span<const Option> options) {
+  for_each_slot(find_options(context, breadth), [&](std::span<const Option> options) {
     if (options.size() == 1) return chosen.push_back({options[0].range});
     const std::vector<float> scores = probabilities(weights_, features_of(context, options));
     const auto best = std::ranges::max_element(scores);

@@ -55,7 +55,7 @@ std::string score_json(const Tally& total, const std::vector<NamedTally>& docume
     row.update(tally_json(tally));
     json["documents"].push_back(std::move(row));
   }
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return as_line(json);
 }
 
 }  // namespace reconcile

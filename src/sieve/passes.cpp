@@ -7,12 +7,6 @@ namespace {
 
 using enum PronounGroup;
 
-constexpr int pronoun_reach = 3;
-
-bool speaks(const Context& context, const Profile& speaker, const Profile& self) {
-  return self.is(i) && self.voice.is_quoted() && names_speaker(context, speaker, self);
-}
-
 bool speaker_match(const Candidate& c) {
   const Profile& a = c.a;
   const Profile& m = c.m;

@@ -5,6 +5,9 @@
 
 namespace reconcile::sieve {
 
+/// In sentences.
+constexpr int pronoun_reach = 3;
+
 /// An earlier mention `a` and a later one `m`, with the entities that they are in so far.
 struct Candidate {
   const Context& context;

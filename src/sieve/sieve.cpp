@@ -193,7 +193,6 @@ class Sieve {
   }
 
   static constexpr int speaker_reach = 6;
-  static constexpr int pronoun_reach = 3;
 
   const Context& context_;
   const Profiles& mentions_;

@@ -65,10 +65,10 @@ std::vector<Constituent> constituents_from_dependencies(const Document& document
     std::stable_sort(phrases.begin(), phrases.end(), [](const auto& a, const auto& b) { return a.range < b.range; });
     // Crossing dependencies give phrases that no tree can hold.
     std::vector<int> open;
-    for (Constituent phrase : phrases) {
+    for (const Constituent& phrase : phrases) {
       while (!open.empty() && nodes[open.back()].range.end <= phrase.range.begin) open.pop_back();
       if (!open.empty() && (!nodes[open.back()].range.contains(phrase.range) || count(open) == max_nesting)) continue;
-      phrase.parent = open.empty() ? nothing : open.back();
+
       open.push_back(count(nodes));
       nodes.push_back(phrase);
     }

@@ -19,7 +19,7 @@ struct Annotator {
   SyntaxNetwork network;
   std::shared_ptr<const WordVectors> vectors;
 
-  static Annotator load(const ModelFile& file, std::shared_ptr<const WordVectors> word_vectors);
+  static Annotator load(const ModelFile& file);
   void save(ModelFile& file) const;
 
   /// Replaces the wanted layers of a tokenised document.

@@ -22,6 +22,7 @@ struct SyntaxNetwork {
   Matrix parser_features;  ///< Hidden-layer rows for empty places, children's relations and distance.
   Matrix parser_outputs;   ///< A row for each move, then for each relation of a left arc and of a right arc.
 
+  PackedMatrix packed_from_vectors;
   PackedMatrix packed_heads;
 
   SyntaxNetwork() = default;

@@ -45,7 +45,6 @@ struct TokenRange {
 struct Constituent {
   TokenRange range;
   Phrase label = Phrase::X;
-  int parent = nothing;
 };
 
 struct Dependency {
@@ -74,8 +73,6 @@ struct Quotation {
 };
 
 enum class Layer : std::uint8_t { sentences, tags, lemmas, constituents, dependencies, named_entities };
-constexpr auto layer_names = names_of<Layer>("sentences", "part-of-speech tags", "lemmas", "constituents",
-                                             "syntax (constituents or dependencies)", "named entities");
 
 class LayerSet {
  public:

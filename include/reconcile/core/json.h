@@ -13,4 +13,7 @@ using Json = nlohmann::ordered_json;
 /// Parses text that begins at `start`, refusing deep nesting and a key given twice.
 Json parse_json(std::string_view text, const Location& start);
 
+/// With its line feed. Bytes that are not UTF-8, as a file's name may hold, are replaced.
+std::string as_line(const Json& json);
+
 }  // namespace reconcile

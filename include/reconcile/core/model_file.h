@@ -35,11 +35,14 @@ class ModelFile {
   }
 
   template <class T>
-  void put(const std::string& section, const T& value) {
+  void put(const std::string& section, const T& value, int compression_level = 12) {
     ByteWriter writer;
     writer(value);
-    pack(section, writer.take());
+    pack(section, writer.take(), compression_level);
   }
+  void erase(const std::string& section) { sections_.erase(section); }
+  /// Takes a section from a model whose bytes outlive this one, as a built-in model's do.
+  void borrow(const ModelFile& other, const std::string& section) { sections_[section] = other.packed(section); }
 
   /// Fails as a damaged file unless `holds`.
   void require(bool holds) const { ByteReader({}, name_).require(holds); }
@@ -51,7 +54,7 @@ class ModelFile {
  private:
   [[nodiscard]] std::string_view packed(std::string_view section) const;
   [[nodiscard]] std::string unpack(std::string_view section) const;
-  void pack(const std::string& section, std::string_view bytes);
+  void pack(const std::string& section, std::string_view bytes, int level);
   std::string_view keep(std::string bytes);
 
   std::string name_;

@@ -1,13 +1,23 @@
 #pragma once
 
 #include <functional>
+#include <initializer_list>
 
 namespace reconcile {
 
 /// Caps the threads of all later parallel work.
 void limit_threads(int threads);
 
+/// Caps the threads of the parallel work inside `work`; 0 leaves them all.
+void with_threads(int threads, const std::function<void()>& work);
+
 void parallel_for(int size, const std::function<void(int)>& body);
+
+/// Calls `body(begin, end)` on runs of `block_size` indices, in parallel.
+void for_each_block(int size, int block_size, const std::function<void(int begin, int end)>& body);
+
+/// Runs tasks that do not depend on one another side by side.
+void run_together(std::initializer_list<std::function<void()>> tasks);
 
 /// A job's work, which may run beside others, returns the step that must run in order.
 using OrderedStep = std::function<void()>;

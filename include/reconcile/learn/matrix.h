@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "reconcile/core/random.h"
@@ -9,7 +10,7 @@
 // Compiles a hot loop for each generation of x86-64 and picks one at run time, which Eigen cannot do.
 // Clang wants the attribute on declarations too, and so gets the portable loop.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-#define RECONCILE_VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#define RECONCILE_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define RECONCILE_VECTORISED
 #endif
@@ -30,6 +31,8 @@ struct Matrix {
 
   /// Resizes, and fills with zeros.
   void reset(int row_count, int column_count);
+  /// Resizes, for a caller who will write every value.
+  void reshape(int row_count, int column_count);
   /// Resizes, and makes every row a copy of `row`'s one row.
   void repeat(const Matrix& row, int row_count);
   /// Fills with uniform noise of this standard deviation.
@@ -56,6 +59,10 @@ void multiply_add_transposed(Matrix& sum, const Matrix& left, const Matrix& righ
 void add_rows(Matrix& sum, const Matrix& matrix);
 
 void add_scaled(float* sum, const float* addend, float scale, int size);
+/// Sets `sum` to the sum of the rows, whose size is a multiple of `matrix_alignment`.
+void sum_rows(float* sum, std::span<const float* const> rows, int size);
+/// The products of `vector` with so many rows that follow one another.
+void dots(const float* rows, int row_count, const float* vector, int size, float* products);
 float dot(const float* left, const float* right, int size);
 
 /// Turns scores into probabilities in place.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory_resource>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -52,7 +53,9 @@ class Context {
   /// A copy that lives as long as the context, without an allocation of its own.
   template <class T>
   std::span<const T> keep(const std::vector<T>& items) const {
-    T* copy = static_cast<T*>(arena_.allocate(items.size() * sizeof(T) + 1, alignof(T)));
+    if (items.empty()) return {};
+    const std::lock_guard lock(arena_mutex_);
+    T* copy = static_cast<T*>(arena_.allocate(items.size() * sizeof(T), alignof(T)));
     std::ranges::copy(items, copy);
     return {copy, items.size()};
   }
@@ -63,6 +66,7 @@ class Context {
   std::vector<Voice> voices_;
   std::vector<int> voice_of_;
   std::vector<std::span<const WordId>> speaker_words_;
+  mutable std::mutex arena_mutex_;
   mutable std::pmr::monotonic_buffer_resource arena_;
 };
 

@@ -40,6 +40,11 @@ bool is_kind_of(const Lexicon& lexicon, Synset synset, const Meaning& general);
 /// Whether `mention` names whoever speaks the words of `spoken`.
 bool names_speaker(const Context& context, const Profile& mention, const Profile& spoken);
 
+/// Whether `self` is an "I" that `speaker` says.
+inline bool speaks(const Context& context, const Profile& speaker, const Profile& self) {
+  return self.is(PronounGroup::i) && self.voice.is_quoted() && names_speaker(context, speaker, self);
+}
+
 /// The number of edges between the first senses, or `nothing`.
 int sense_distance(const Meaning& a, const Meaning& m);
 

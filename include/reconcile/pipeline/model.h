@@ -16,7 +16,8 @@ class Model {
   /// Runs a config that needs no training, or else the model that `train` wrote for it.
   static Model for_config(const std::string& config_path, const std::vector<std::string>& overrides = {});
 
-  Model(std::string name, Setup setup, Lexicon lexicon);
+  /// With no lexicon of its own, it takes the built-in one.
+  Model(std::string name, Setup setup, std::optional<Lexicon> lexicon);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Resolver& resolver() const { return *setup_.resolver; }
@@ -28,9 +29,10 @@ class Model {
   [[nodiscard]] WordId fingerprint() const { return mix(weights_, hash_bytes(setup_.saved_config)); }
 
  private:
+  [[nodiscard]] const Lexicon& lexicon() const;
   std::string name_;
   Setup setup_;
-  Lexicon lexicon_;
+  std::optional<Lexicon> lexicon_;
   WordId weights_ = 0;
 };
 

@@ -3,17 +3,20 @@
 #include <deque>
 #include <vector>
 
-#include "reconcile/ranker/decoder.h"
+#include "reconcile/ranker/weights.h"
 #include "reconcile/resolver/threshold.h"
 
 namespace reconcile::ranker {
 
-/// Dev documents featurised once, for one source of mentions.
+/// Dev documents featurised once, for one source of mentions, each with its own layers and with predicted ones.
 class DevSet {
  public:
-  void add(const Document& document, const Entities& key, const Lexicon& lexicon, const SpanChooser& chooser,
-           const WordVectors& vectors, MentionSource source);
-  void rank(const Network& network, const FeatureIndex& features);
+  DevSet(const TrainingData& data, const std::vector<Document>& reannotated, const Lexicon& lexicon,
+         const Weights& weights, MentionSource source);
+
+  /// Ranks the sheet of the dev document with this number.
+  using Rank = std::function<Ranking(const Sheet&, int document)>;
+  void rank(const Rank& rank_sheet);
 
   [[nodiscard]] Tally score(const Calibration& calibration, Singletons singletons) const;
   /// Fits the probabilities by logistic regression on whether each link is right, and then searches for the threshold.
@@ -26,5 +29,9 @@ class DevSet {
   std::vector<const Entities*> keys_;
   std::vector<Ranking> rankings_;
 };
+
+/// Sets the weights' calibration for every source of mentions.
+void calibrate(Weights& weights, const TrainingData& data, const Lexicon& lexicon, const ThresholdSearch& search,
+               Singletons singletons, const DevSet::Rank& rank);
 
 }  // namespace reconcile::ranker

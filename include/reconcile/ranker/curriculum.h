@@ -30,6 +30,20 @@ class Curriculum {
   void teach_spans(SpanChooser& chooser) const;
   [[nodiscard]] std::vector<ExampleGroup> examples(const SpanChooser& chooser, const WordVectors& vectors) const;
 
+  /// A group is the views of one document with one source of mentions, of which an epoch uses one, with some chance.
+  struct View {
+    int group;
+    int document;
+    float chance;
+    const Sheet& sheet;
+    const Supervision& supervision;
+  };
+  /// The number of groups.
+  [[nodiscard]] int size() const;
+  /// Groups are visited in parallel.
+  void for_each_view(const SpanChooser& chooser, const WordVectors& vectors,
+                     const std::function<void(const View&)>& visit) const;
+
  private:
   struct Views {
     const Record* own = nullptr;
@@ -37,8 +51,7 @@ class Curriculum {
     const Record* other = nullptr;
     std::optional<std::vector<TokenRange>> referring;
   };
-  [[nodiscard]] Example example(const Document& document, const Supervision& supervision, MentionSource source,
-                                const SpanChooser& chooser, const WordVectors& vectors) const;
+  [[nodiscard]] int extras() const { return count(generated_) + count(partial_); }
 
   const TrainingData& data_;
   const Lexicon& lexicon_;

@@ -1,24 +1,8 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
-#include "reconcile/ranker/network.h"
+#include "reconcile/ranker/ranking.h"
 
 namespace reconcile::ranker {
-
-/// For each mention, the network's probability of each antecedent worth keeping. What is left over is a new entity's.
-struct Ranking {
-  struct Choice {
-    int antecedent;
-    float probability;
-  };
-  std::vector<std::vector<Choice>> choices;
-  std::vector<bool> is_referring;
-};
-
-/// Mentions that are very unlikely to corefer are pruned before any pair is scored.
-Ranking rank_antecedents(const Network& network, const FeatureIndex& features, const Sheet& sheet);
 
 /// Maps the network's probabilities to true ones, for one source of mentions.
 struct Calibration {

@@ -33,6 +33,8 @@ struct Supervision {
   bool is_partial = false;
   /// Every referring span, singletons too, if that is known.
   const std::vector<TokenRange>* referring = nullptr;
+  /// Whether the key is a guide to where spans end.
+  bool has_true_spans = true;
 };
 
 Example make_example(const Sheet& sheet, const Supervision& supervision);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "reconcile/learn/optimiser.h"
+#include "reconcile/learn/packed_matrix.h"
 #include "reconcile/ranker/sheet.h"
 
 namespace reconcile::ranker {
@@ -32,6 +33,8 @@ struct Network {
   Matrix outputs;
   Matrix output_bias;
   Matrix pair_weights;
+  PackedMatrix packed_from_vectors;  ///< Made once training is over.
+  PackedMatrix packed_outputs;
 
   Network() = default;
   Network(int mention_features, int vector_size, int width, Random& random);
@@ -39,6 +42,21 @@ struct Network {
   [[nodiscard]] int width() const { return outputs.rows; }
   std::vector<Matrix*> dense_matrices() {
     return {&pair_embeddings, &from_vectors, &outputs, &output_bias, &pair_weights};
+  }
+
+  std::vector<std::pair<std::string, Matrix*>> named_matrices() {
+    return {{"mention_embeddings", &mention_embeddings},
+            {"pair_embeddings", &pair_embeddings},
+            {"from_vectors", &from_vectors},
+            {"outputs", &outputs},
+            {"output_bias", &output_bias},
+            {"pair_weights", &pair_weights}};
+  }
+
+  /// Readies the finished weights for quick products.
+  void pack() {
+    packed_from_vectors = PackedMatrix(from_vectors);
+    packed_outputs = PackedMatrix(outputs);
   }
 
   /// Rows of -1 are skipped.

@@ -39,6 +39,9 @@ struct Facts {
   int sieve_chain = 0;  ///< By the whole sieve.
   int chain_rank = 0;   ///< How many of its sieve chain come before it.
   int next_in_chain = nothing;
+  /// How often its lemma and its text come before it and after it, by order of magnitude.
+  std::pair<std::uint8_t, std::uint8_t> lemma_repeats;
+  std::pair<std::uint8_t, std::uint8_t> text_repeats;
   float span_probability = 1;
   std::uint8_t span_status = 0;  ///< For a supplied span, how it compares with the span that we would choose.
 };
@@ -65,6 +68,7 @@ class Sheet {
 
   const Context& context;
   const MentionSource source;
+  const Breadth breadth;
   Profiles mentions;
   std::vector<Facts> facts;
   Hints hints;
@@ -72,14 +76,16 @@ class Sheet {
   Matrix vectors;
 
   [[nodiscard]] int size() const { return count(mentions); }
-  [[nodiscard]] std::vector<MentionFeatures> mention_features() const;
+  [[nodiscard]] MentionFeatures mention_features(int mention) const;
 
   /// The nearest mentions, and a bounded number of far ones that share a head, a name or a speaker; nearest first.
-  /// Mentions that `is_live` marks false are passed over, unless it is empty.
+  /// Unless `is_live` is empty, the mentions that it marks false are passed over, and so are hopeless pairs.
   void pairs(int anaphor, const std::vector<bool>& is_live, std::vector<CandidatePair>& found) const;
 
  private:
-  void gather_facts();
+  void gather_own_facts();
+  void gather_chain_facts(const std::vector<int>& by_name, const std::vector<int>& by_sieve);
+  void count_repeats();
   void gather_vectors(const WordVectors& word_vectors);
   void index_far_antecedents();
 

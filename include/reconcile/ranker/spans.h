@@ -22,9 +22,14 @@ struct ChosenSpan {
   float probability = 1;
 };
 
+/// A wide search adds verbs and words that the parser may have misread, and reaches further back.
+enum class Breadth : std::uint8_t { narrow, wide };
+
 /// Picks one span for each slot, so that the costly scorer sees each head once.
 class SpanChooser {
  public:
+  Breadth breadth = Breadth::narrow;
+
   struct Lesson {
     const Context* context;
     const Entities* key;

@@ -1,0 +1,336 @@
+#include "cast.h"
+
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "reconcile/core/union_find.h"
+#include "reconcile/mentions/relations.h"
+#include "spelling.h"
+
+namespace reconcile::ranker {
+namespace {
+
+constexpr int shortest_text = 4000;
+constexpr int least_uses = 3;
+/// The share of the uses that makes one candidate the obvious one.
+constexpr double clear_majority = 0.75;
+/// A narrator says "I" at least once in so many words; a letter or two in a third-person novel do not.
+constexpr int narrator_spacing = 150;
+
+/// What the text shows about one spelling, or about a character's spellings together.
+struct Evidence {
+  int uses = 0;
+  int quoted = 0;
+  int as_person = 0;
+  int as_speaker = 0;
+  int he = 0;
+  int she = 0;
+
+  Evidence& operator+=(const Evidence& other) {
+    return *this = {
+               uses + other.uses, quoted + other.quoted, as_person + other.as_person, as_speaker + other.as_speaker,
+               he + other.he,     she + other.she};
+  }
+  [[nodiscard]] bool is_spoken_only() const { return quoted >= clear_majority * uses; }
+  [[nodiscard]] Gender gender_by_pronouns() const {
+    const double sure = clear_majority * std::max(he + she, least_uses);
+    return he >= sure ? Gender::masculine : she >= sure ? Gender::feminine : Gender::unknown;
+  }
+};
+
+struct Name {
+  Spelling spelling;
+  Evidence evidence;
+  Gender gender = Gender::unknown;
+  bool is_person = false;
+  bool is_first_name = false;  ///< For a name of one word.
+
+  [[nodiscard]] bool is_full() const { return !spelling.first.empty(); }
+  [[nodiscard]] bool is_bare() const { return !is_full() && spelling.title == Title::none; }
+  [[nodiscard]] const std::string& given() const { return is_first_name ? spelling.last : spelling.first; }
+};
+
+class Casting {
+ public:
+  explicit Casting(const Sheet& sheet) : sheet_(sheet), name_of_(sheet.size(), nothing) {
+    read_names();
+    count_pronouns();
+    count_meetings();
+    judge_names();
+    groups_ = UnionFind(count(names_));
+    // From the surest kind of variant to the least.
+    for (const auto step : {&Casting::join_full_name, &Casting::join_first_name, &Casting::join_titled_surname,
+                            &Casting::join_bare_surname, &Casting::join_pet_name}) {
+      for (const int name : people_) (this->*step)(name);
+    }
+  }
+
+  Cast cast() {
+    std::vector<Evidence> totals(names_.size() + 1);
+    Cast cast{std::vector(sheet_.size(), nothing), std::vector(sheet_.size(), nothing),
+              std::vector(totals.size(), Gender::unknown)};
+    std::vector<int> character(names_.size(), nothing);
+    for (const int name : people_) totals[groups_.find(name)] += names_[name].evidence;
+    for (const int name : people_) {
+      const int group = groups_.find(name);
+      if (totals[group].uses >= least_uses) character[name] = group;
+      if (cast.genders[group] == Gender::unknown || names_[name].spelling.gender != Gender::unknown)
+        cast.genders[group] = names_[name].gender;
+    }
+    const int narrator = find_narrator(totals);
+    std::unordered_map<int, int> character_at;
+    for (int m = 0; m < sheet_.size(); ++m) {
+      const Profile& mention = sheet_.mentions[m];
+      cast.character_of[m] = is_narrating(mention)    ? narrator
+                             : name_of_[m] == nothing ? nothing
+                                                      : character[name_of_[m]];
+      if (cast.character_of[m] != nothing) character_at[mention.root] = cast.character_of[m];
+    }
+    for (int m = 0; m < sheet_.size(); ++m) {
+      const auto speaker = character_at.find(sheet_.mentions[m].voice.speaker);
+      if (sheet_.mentions[m].is(PronounGroup::i) && speaker != character_at.end()) cast.speaker_of[m] = speaker->second;
+    }
+    return cast;
+  }
+
+ private:
+  static bool is_narrating(const Profile& mention) { return mention.is(PronounGroup::i) && !mention.voice.is_quoted(); }
+
+  void read_names() {
+    std::set<int> speakers;
+    for (const Quotation& quotation : sheet_.context.document.quotations) speakers.insert(quotation.speaker);
+    std::unordered_map<WordId, int> numbers;
+    for (int m = 0; m < sheet_.size(); ++m) {
+      const Profile& mention = sheet_.mentions[m];
+      std::optional<Spelling> spelling = read_spelling(sheet_.context, mention);
+      if (!spelling) continue;
+      const auto [number, is_new] = numbers.try_emplace(spelling->id(), count(names_));
+      if (is_new) names_.push_back({std::move(*spelling)});
+      name_of_[m] = number->second;
+      const bool is_person =
+          mention.name_type == NameType::person || (!mention.is_proper && mention.animacy == Animacy::animate);
+      names_[number->second].evidence +=
+          {1, mention.voice.is_quoted() ? 1 : 0, is_person ? 1 : 0, speakers.contains(mention.root) ? 1 : 0};
+    }
+  }
+
+  /// Takes the next "he" or "she" in a subject's sentence, if no other person comes between. The ranker's links would
+  /// not do, since it lends a surname the gender of whoever first bore it.
+  void count_pronouns() {
+    for (int m = 0; m < sheet_.size(); ++m) {
+      const Profile& name = sheet_.mentions[m];
+      for (int next = m + 1; next < sheet_.size() && name_of_[m] != nothing && name.is_subject(); ++next) {
+        const Profile& other = sheet_.mentions[next];
+        if (other.sentence != name.sentence || other.voice.speech != name.voice.speech) break;
+        if (sheet_.facts[next].kind == he_or_she) {
+          Evidence& evidence = names_[name_of_[m]].evidence;
+          if (other.is_subject() || other.pronoun.form != PronounForm::personal)
+            ++(other.is(PronounGroup::he) ? evidence.he : evidence.she);
+          break;
+        }
+        const bool holds_pronoun = other.opener == Opener::possessive;
+        if (!other.is_pronoun() && !holds_pronoun && other.animacy == Animacy::animate &&
+            !name.range.nests(other.range))
+          break;
+      }
+    }
+  }
+
+  /// One voice seldom calls one person by two names within a sentence.
+  void count_meetings() {
+    constexpr int reach = 12;
+    for (int m = 0; m < sheet_.size(); ++m) {
+      const Profile& later = sheet_.mentions[m];
+      for (int a = std::max(0, m - reach); a < m && name_of_[m] != nothing; ++a) {
+        const Profile& earlier = sheet_.mentions[a];
+        if (name_of_[a] != nothing && earlier.sentence == later.sentence && !earlier.range.nests(later.range) &&
+            earlier.voice.speech == later.voice.speech) {
+          ++meetings_[std::minmax(name_of_[a], name_of_[m])];
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] bool meet(int left, int right) const {
+    const auto found = meetings_.find(std::minmax(left, right));
+    const int uses = std::min(names_[left].evidence.uses, names_[right].evidence.uses);
+    return found != meetings_.end() && found->second >= std::max(2, uses / 25);
+  }
+
+  void judge_names() {
+    // For each word, its uses as a first name less those as a surname.
+    std::unordered_map<std::string, int> lead;
+    for (int i = 0; i < count(names_); ++i) {
+      Name& name = names_[i];
+      const auto& [uses, quoted, as_person, as_speaker, he, she] = name.evidence;
+      name.is_person = name.spelling.title != Title::none || 2 * as_person > uses ||
+                       (as_speaker >= least_uses && 10 * as_speaker > uses);
+      if (!name.is_person) continue;
+      people_.push_back(i);
+      by_word_[name.spelling.last].push_back(i);
+      if (!name.is_full()) continue;
+      by_word_[name.spelling.first].push_back(i);
+      lead[name.spelling.first] += uses;
+      lead[name.spelling.last] -= uses;
+    }
+    for (const int i : people_) {
+      Name& name = names_[i];
+      if (!name.is_full() && is_any(name.spelling.title, Title::mister, Title::missus))
+        lead[name.spelling.last] -= name.evidence.uses;
+    }
+    const Lexicon& lexicon = sheet_.context.lexicon;
+    for (const int i : people_) {
+      Name& name = names_[i];
+      const int first_name_lead = lead[name.spelling.last];
+      const bool is_listed = lexicon.gender_of_name(hash_bytes(name.spelling.last)) != Gender::unknown;
+      name.is_first_name =
+          !name.is_full() &&
+          (first_name_lead > 0 || (first_name_lead == 0 && is_listed && name.spelling.title != Title::rank));
+      const Gender listed = lexicon.gender_of_name(hash_bytes(name.given()));
+      // A few pronouns may be someone else's, so it takes many to overrule the list of names.
+      const bool is_well_attested = name.evidence.he + name.evidence.she >= 3 * least_uses;
+      const Gender by_pronouns = name.evidence.gender_by_pronouns();
+      for (const Gender gender : {by_pronouns, listed, is_well_attested ? by_pronouns : listed, name.spelling.gender}) {
+        if (is_any(gender, Gender::masculine, Gender::feminine)) name.gender = gender;
+      }
+    }
+  }
+
+  /// Joins a name to the character that has a clear majority of the uses of the candidates that pass `fits`.
+  template <class Names, class Test>
+  bool join_obvious(int name, const Names& candidates, double majority, Test fits) {
+    std::map<int, int> uses;
+    int total = 0;
+    for (const int other : candidates) {
+      if (other == name || genders_clash(names_[name].gender, names_[other].gender) || !fits(names_[other])) continue;
+      uses[groups_.find(other)] += names_[other].evidence.uses;
+      total += names_[other].evidence.uses;
+    }
+    const auto best = std::ranges::max_element(uses, {}, [](const auto& entry) { return entry.second; });
+    if (best == uses.end() || best->second < majority * total) return false;
+    groups_.unite(name, best->first);
+    return true;
+  }
+
+  [[nodiscard]] std::span<const int> bearers(const std::string& word) const {
+    // Only a directory has more names with one word, and no cast to speak of.
+    constexpr std::size_t most = 200;
+    return std::span(by_word_.at(word)).first(std::min(by_word_.at(word).size(), most));
+  }
+
+  [[nodiscard]] bool meets_group(int name, int other, std::span<const int> members) {
+    return std::ranges::any_of(
+        members, [&](int member) { return groups_.find(member) == groups_.find(other) && meet(name, member); });
+  }
+
+  /// "Miss Ann Hall" is "Ann Hall".
+  void join_full_name(int i) {
+    const Spelling& own = names_[i].spelling;
+    if (!names_[i].is_full() || own.title == Title::none) return;
+    const auto is_same = [&](const Name& other) {
+      return other.spelling.first == own.first && other.spelling.last == own.last;
+    };
+    join_obvious(i, bearers(own.last), 0, is_same);
+  }
+
+  /// So are "Ann" and "Miss Ann", unless another Ann is as well known.
+  void join_first_name(int i) {
+    const Name& name = names_[i];
+    if (!name.is_first_name) return;
+    const std::span<const int> candidates = bearers(name.given());
+    const auto is_full = [&](const Name& other) { return other.spelling.first == name.given(); };
+    const auto has_same_title = [&](const Name& other) {
+      return is_full(other) && other.spelling.title_word == name.spelling.title_word;
+    };
+    const auto is_bare = [&](const Name& other) {
+      return other.is_bare() && !meet(i, static_cast<int>(&other - names_.data()));
+    };
+    if (name.is_bare()) {
+      join_obvious(i, candidates, clear_majority, is_full);
+    } else if (!join_obvious(i, candidates, clear_majority, has_same_title) &&
+               !join_obvious(i, candidates, 1, is_bare)) {
+      join_obvious(i, candidates, 1, is_full);
+    }
+  }
+
+  /// "Mr. Hall" is "Tom Hall" only if no other man of the family is named. A form such as "Mr. Tom Hall", if it is
+  /// common, is there to tell him from Mr. Hall.
+  void join_titled_surname(int i) {
+    const Name& name = names_[i];
+    if (name.is_full() || name.is_first_name || name.is_bare()) return;
+    const std::span<const int> family = bearers(name.spelling.last);
+    int relative = nothing;
+    for (const int j : family) {
+      const Name& other = names_[j];
+      if (j == i || other.spelling.last != name.spelling.last || genders_clash(name.gender, other.gender)) continue;
+      const bool has_rival_title =
+          !other.is_full() && !other.is_bare() && other.spelling.title != Title::familiar &&
+          (name.spelling.title == Title::missus || groups_.find(j) != j || other.evidence.uses > name.evidence.uses) &&
+          !(name.spelling.title == Title::miss && other.spelling.title == Title::missus);
+      if (has_rival_title) return;
+      if (!other.is_full()) continue;
+      const bool contrasts = other.spelling.title == name.spelling.title && other.evidence.uses > least_uses;
+      if (contrasts || (relative != nothing && groups_.find(relative) != groups_.find(j))) return;
+      relative = j;
+    }
+    if (relative == nothing || names_[relative].gender == Gender::unknown) return;
+    if (!meets_group(i, relative, bearers(names_[relative].spelling.first))) groups_.unite(i, relative);
+  }
+
+  /// A surname alone is a man's, unless the pronouns say otherwise.
+  void join_bare_surname(int i) {
+    const Name& name = names_[i];
+    if (!name.is_bare() || name.is_first_name) return;
+    const auto bears = [&](const Name& other) { return other.spelling.last == name.spelling.last; };
+    const auto is_man = [&](const Name& other) { return bears(other) && other.gender != Gender::feminine; };
+    const std::span<const int> family = bearers(name.spelling.last);
+    const bool has_man = std::ranges::any_of(family, [&](int j) { return j != i && is_man(names_[j]); });
+    has_man&& name.gender != Gender::feminine ? join_obvious(i, family, 0.5, is_man)
+                                              : join_obvious(i, family, clear_majority, bears);
+  }
+
+  /// Only speech uses a pet name, where the narrator has the full one.
+  void join_pet_name(int i) {
+    const Name& name = names_[i];
+    if (!name.is_bare() || name.evidence.uses < least_uses || !name.evidence.is_spoken_only()) return;
+    if (familiar_.empty()) {
+      std::ranges::copy_if(people_, std::back_inserter(familiar_), [&](int j) {
+        return !names_[j].given().empty() && names_[j].evidence.uses >= 3 * least_uses;
+      });
+    }
+    join_obvious(i, familiar_, 1, [&](const Name& other) {
+      const int j = static_cast<int>(&other - names_.data());
+      return (!other.evidence.is_spoken_only() || other.is_full()) && is_pet_form(name.spelling.last, other.given()) &&
+             !meet(i, j);
+    });
+  }
+
+  /// A narrator is the one whom everybody addresses and the story never names. Failing that, a character apart.
+  [[nodiscard]] int find_narrator(const std::vector<Evidence>& totals) const {
+    const auto narrated = std::ranges::count_if(sheet_.mentions, is_narrating);
+    if (narrated * narrator_spacing < sheet_.context.document.size()) return nothing;
+    const auto addressed = [](const Evidence& total) { return 10 * total.quoted >= 9 * total.uses ? total.uses : 0; };
+    const auto best = std::ranges::max_element(totals, {}, addressed);
+    const bool is_clear = 100 * addressed(*best) >= narrated && addressed(*best) >= 3 * least_uses;
+    return is_clear ? static_cast<int>(best - totals.begin()) : count(totals) - 1;
+  }
+
+  const Sheet& sheet_;
+  std::vector<int> name_of_;
+  std::vector<Name> names_;
+  std::vector<int> people_;
+  std::vector<int> familiar_;
+  std::unordered_map<std::string, std::vector<int>> by_word_;
+  std::map<std::pair<int, int>, int> meetings_;
+  UnionFind groups_{0};
+};
+
+}  // namespace
+
+Cast find_cast(const Sheet& sheet) {
+  if (sheet.context.document.size() >= shortest_text) return Casting(sheet).cast();
+  return {std::vector(sheet.size(), nothing), std::vector(sheet.size(), nothing)};
+}
+
+}  // namespace reconcile::ranker
