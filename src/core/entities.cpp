@@ -40,7 +40,9 @@ const Mention& best_name(const Document& document, const Entity& entity) {
     // In a long text, a full form that is hardly used is likelier a slip of the name finder than the name.
     constexpr int full_name = 2;
     const bool is_rare = 20 * uses[text(mention)] < commonest;
-    return std::tuple(mention.type, is_rare, -std::min(label(mention).size(), full_name), -uses[text(mention)]);
+    const int size = std::min(label(mention).size(), full_name);
+    // Among single words, the usual one is the name and the others are pet names.
+    return std::tuple(mention.type, is_rare, -size, size == 1 ? -uses[text(mention)] : 0);
   };
   return *std::ranges::min_element(entity, {}, rank);
 }

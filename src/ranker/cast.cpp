@@ -59,6 +59,7 @@ class Casting {
     count_meetings();
     judge_names();
     groups_ = UnionFind(count(names_));
+    for (const Name& name : names_) genders_.push_back(name.gender);
     // From the surest kind of variant to the least.
     for (const auto step : {&Casting::join_full_name, &Casting::join_first_name, &Casting::join_titled_surname,
                             &Casting::join_bare_surname, &Casting::join_pet_name}) {
@@ -68,15 +69,13 @@ class Casting {
 
   Cast cast() {
     std::vector<Evidence> totals(names_.size() + 1);
-    Cast cast{std::vector(sheet_.size(), nothing), std::vector(sheet_.size(), nothing),
-              std::vector(totals.size(), Gender::unknown)};
+    Cast cast{std::vector(sheet_.size(), nothing), std::vector(sheet_.size(), nothing), genders_};
+    cast.genders.push_back(Gender::unknown);
     std::vector<int> character(names_.size(), nothing);
     for (const int name : people_) totals[groups_.find(name)] += names_[name].evidence;
     for (const int name : people_) {
       const int group = groups_.find(name);
       if (totals[group].uses >= least_uses) character[name] = group;
-      if (cast.genders[group] == Gender::unknown || names_[name].spelling.gender != Gender::unknown)
-        cast.genders[group] = names_[name].gender;
     }
     const int narrator = find_narrator(totals);
     std::unordered_map<int, int> character_at;
@@ -164,8 +163,10 @@ class Casting {
     for (int i = 0; i < count(names_); ++i) {
       Name& name = names_[i];
       const auto& [uses, quoted, as_person, as_speaker, he, she] = name.evidence;
+      // The name finder may be wrong about a name throughout a book. Only people speak in quotations, or are "he".
+      const int as_agent = std::max(as_speaker, he + she);
       name.is_person = name.spelling.title != Title::none || 2 * as_person > uses ||
-                       (as_speaker >= least_uses && 10 * as_speaker > uses);
+                       (as_agent >= least_uses && 15 * as_agent > uses);
       if (!name.is_person) continue;
       people_.push_back(i);
       by_word_[name.spelling.last].push_back(i);
@@ -209,7 +210,16 @@ class Casting {
     }
     const auto best = std::ranges::max_element(uses, {}, [](const auto& entry) { return entry.second; });
     if (best == uses.end() || best->second < majority * total) return false;
-    groups_.unite(name, best->first);
+    return unite(name, best->first);
+  }
+
+  /// Refuses if a name of unknown gender would bring a man and a woman together.
+  bool unite(int left, int right) {
+    const Gender of_left = genders_[groups_.find(left)];
+    const Gender of_right = genders_[groups_.find(right)];
+    if (genders_clash(of_left, of_right)) return false;
+    groups_.unite(left, right);
+    genders_[groups_.find(left)] = of_left == Gender::unknown ? of_right : of_left;
     return true;
   }
 
@@ -224,12 +234,13 @@ class Casting {
         members, [&](int member) { return groups_.find(member) == groups_.find(other) && meet(name, member); });
   }
 
-  /// "Miss Ann Hall" is "Ann Hall".
+  /// "Miss Ann Hall" is "Ann Hall", but "Mrs. Tom Hall" is not "Tom Hall".
   void join_full_name(int i) {
     const Spelling& own = names_[i].spelling;
     if (!names_[i].is_full() || own.title == Title::none) return;
     const auto is_same = [&](const Name& other) {
-      return other.spelling.first == own.first && other.spelling.last == own.last;
+      return other.spelling.first == own.first && other.spelling.last == own.last &&
+             (own.title != Title::missus || other.gender == Gender::feminine);
     };
     join_obvious(i, bearers(own.last), 0, is_same);
   }
@@ -260,6 +271,16 @@ class Casting {
     const Name& name = names_[i];
     if (name.is_full() || name.is_first_name || name.is_bare()) return;
     const std::span<const int> family = bearers(name.spelling.last);
+    if (name.spelling.title == Title::mister && name.evidence.is_spoken_only()) {
+      // A form of address, for the man whom the narrator calls something else.
+      const auto is_named = [&](const Name& other) {
+        return other.is_full() && other.spelling.last == name.spelling.last;
+      };
+      const auto meets = [&](int j) {
+        return j != i && is_named(names_[j]) && meets_group(i, j, bearers(names_[j].spelling.first));
+      };
+      if (std::ranges::none_of(family, meets) && join_obvious(i, family, clear_majority, is_named)) return;
+    }
     int relative = nothing;
     for (const int j : family) {
       const Name& other = names_[j];
@@ -275,7 +296,7 @@ class Casting {
       relative = j;
     }
     if (relative == nothing || names_[relative].gender == Gender::unknown) return;
-    if (!meets_group(i, relative, bearers(names_[relative].spelling.first))) groups_.unite(i, relative);
+    if (!meets_group(i, relative, bearers(names_[relative].spelling.first))) unite(i, relative);
   }
 
   /// A surname alone is a man's, unless the pronouns say otherwise.
@@ -324,6 +345,7 @@ class Casting {
   std::unordered_map<std::string, std::vector<int>> by_word_;
   std::map<std::pair<int, int>, int> meetings_;
   UnionFind groups_{0};
+  std::vector<Gender> genders_;  ///< Of each group.
 };
 
 }  // namespace

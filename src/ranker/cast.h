@@ -13,7 +13,7 @@ struct Cast {
   std::vector<int> character_of;
   /// For a quoted "I" whose speaker is named, that character; else `nothing`.
   std::vector<int> speaker_of;
-  std::vector<Gender> genders;
+  std::vector<Gender> genders;  ///< Of each character. Empty for a short text.
 };
 
 /// A short text has no cast: its few links are better judged one by one.

@@ -64,8 +64,12 @@ class Decoder {
   void weigh_entities(int m) {
     by_entity_.clear();
     for (const auto [antecedent, probability] : ranking_.choices[m]) share_of(entity_of_[antecedent]) += probability;
-    if (cast_.character_of[m] == nothing && identities_[m].has_name() && is_free_standing(sheet_, m)) {
-      // A person's name, spelt the same, means whoever last went by it, however far back.
+    const Profile& mention = sheet_.mentions[m];
+    const bool is_lasting_name =
+        identities_[m].has_name() || (!cast_.genders.empty() && mention.is_proper && !is_numeric(mention.name_type) &&
+                                      mention.name_type != NameType::date && !mention.is_coordination);
+    if (cast_.character_of[m] == nothing && is_lasting_name && is_free_standing(sheet_, m)) {
+      // A person's name, or in a long text any name, means whoever last went by it, however far back.
       const WordId name = word_id(on_one_line(sheet_.context.document.phrase(mentions_[m].label)));
       const auto [bearer, is_new] = bearer_of_.try_emplace(name, m);
       if (!is_new && !sheet_.mentions[bearer->second].range.nests(mentions_[m].range))

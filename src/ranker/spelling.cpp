@@ -43,11 +43,15 @@ std::optional<Spelling> read_spelling(const Context& context, const Profile& men
       context.classes[last].has(WordClass::male_noun, WordClass::female_noun)) {
     return Spelling{.gender = mention.gender, .last = "my " + lower_case(document.form(last))};
   }
-  if (!is_name_word(context, last)) return std::nullopt;
+  // Taggers take an unusual name for a common noun, above all at the start of a sentence.
+  const bool is_lone_capitalised =
+      mention.label.size() == 1 && is_noun(context.tag(last)) && is_capitalised(document.form(last));
+  if (!is_name_word(context, last) && !is_lone_capitalised) return std::nullopt;
   const TokenRange sentence = document.sentences[context.sentence_of[last]];
   while (sentence.contains(last + 1) && is_name_word(context, last + 1) && !is_title_word(context, last + 1)) ++last;
   // The first part of a longer name, or the first title of "Mr. and Mrs. Hall", is no name by itself.
-  if (!mention.range.contains(last) || context.tag(last) == Tag::NNPS) return std::nullopt;
+  if (!mention.range.contains(last) || (context.tag(last) == Tag::NNPS && mention.label.size() > 1))
+    return std::nullopt;
   if (context.classes[last].has(WordClass::courtesy_title)) return std::nullopt;
   if (context.classes[last].has(WordClass::name_suffix) && is_name_word(context, last - 1)) return std::nullopt;
 
@@ -57,6 +61,7 @@ std::optional<Spelling> read_spelling(const Context& context, const Profile& men
          (first > mention.range.begin || context.name_of[first - 1] == context.name_of[first])) {
     --first;
   }
+  if (context.tag(last) == Tag::NNPS && context.word(first - 1) == "the"_w) return std::nullopt;
   Spelling spelling{.last = lower_case(document.form(last))};
   if (first < last && !is_particle(context.word(first))) spelling.first = lower_case(document.form(first));
   if (is_title_word(context, first - 1)) read_title(context, first - 1, spelling);
