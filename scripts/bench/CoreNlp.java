@@ -30,7 +30,7 @@ public class CoreNlp {
     if (!isRules) {
       settings.put("coref.algorithm", algorithm);
       settings.put("coref.md.type", "dependency");
-      settings.put("coref.useConstituencyTree", "false");
+      settings.put("coref.useConstituencyParse", "false");
     }
     settings.put("dcoref.postprocessing", "true");
     return settings;

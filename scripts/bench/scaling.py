@@ -1,0 +1,91 @@
+"""How we scale with cores, length and the number of records, and where the time goes."""
+
+import re
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+from measure import PROGRAM, ROOT, print_table
+
+from .texts import SENTENCE, plain_texts, words_in, write_texts
+from .timing import cores, resolving, timed
+
+PIPE = """
+import json, sys, reconcile
+for document in reconcile.Resolver().pipe(json.loads(line)["text"] for line in open(sys.argv[1])):
+    document.entities
+"""
+
+# The first pattern that a function's name matches gives its stage.
+STAGES = {
+    "Matrix products (annotator 9 parts in 10)": r"multiply|quantise",
+    "Pair features": r"Sheet::pairs|_agreement|is_kind_of|in_appos|in_predic|coarg|is_alias|names_speaker|::dot\b",
+    "Pair scores": r"pair_layer|rank_antecedents|softmax|expf",
+    "Sieve and rules, as features": r"sieve::|apply_rules|Rule|feature::",
+    "Decoding and the cast": r"Decoder|decode\(|ranker::decode|Identity|Cast|spelling",
+    "Mentions and their features": r"ranker::|describe|Describer|Meaning|Tree|Context|classes_of|WordTable",
+    "Rest of the tagger and parser": r"Annotator|parser::|step_forward|mix_window|normalise|::scale|name_labels|Lemma|"
+    r"word_features|word_shape|Recurrent|sum_rows|::dots|add_bytes|add_row|add_scaled|WordVectors",
+    "Reading, tokens and writing": r"reconcile::|fmt::|nlohmann",
+    "Memory, containers and the kernel": r"",
+}
+
+
+def two_cores(data: Path, scratch: Path) -> None:
+    many = write_texts(scratch / "many.jsonl", plain_texts(data / "ontogum/train.conllu"))
+    rows = []
+    with cores(2):
+        for name, path in (
+            ("OntoGUM train, 177 documents", many),
+            ("*Pride and Prejudice*", data / "books/pride_and_prejudice.txt"),
+        ):
+            # In turns, so that a busy spell on the machine slows both.
+            runs = [(resolving(path, copies=2, runs=1), resolving(path, threads=2, runs=1)) for _ in range(5)]
+            apart, together = (min(side) for side in zip(*runs, strict=True))
+            share = f"{apart.seconds / 2 / together.seconds:.0%}"
+            rows.append([name, share, "yes" if apart.output == together.output else "NO"])
+    print_table(
+        "Two threads against two one-thread processes", ["Input", "Share of their throughput", "Same output"], rows
+    )
+
+
+def length(data: Path, scratch: Path) -> None:
+    book = (data / "books/david_copperfield.txt").read_text(encoding="utf-8")
+    inputs = {
+        "*David Copperfield*, first tenth": [book[: book.index("\n\n", len(book) // 10)]],
+        "*David Copperfield*": [book],
+        "10,000 short records": [f"{SENTENCE} She paid {i} euros." for i in range(10_000)],
+        "100,000 short records": [f"{SENTENCE} She paid {i} euros." for i in range(100_000)],
+    }
+    rows = []
+    with cores(1):
+        start_up = resolving(write_texts(scratch / "sentence.jsonl", [SENTENCE])).seconds
+        for name, texts in inputs.items():
+            ours, words = resolving(write_texts(scratch / "texts.jsonl", texts), runs=2), words_in(texts)
+            rows.append([name, f"{words:,}", f"{1e6 * (ours.seconds - start_up) / words:.1f}", ours.megabytes])
+    print_table("Long input on one core", ["Input", "Words", "Microseconds a word", "Peak MB"], rows)
+
+
+def python_pipe(data: Path, scratch: Path) -> None:
+    python = ROOT / "build/python/bin/python"
+    if not python.exists():
+        sys.exit("error: run scripts/test-python first, which installs the package")
+    many = write_texts(scratch / "many.jsonl", plain_texts(data / "ontogum/train.conllu") * 2)
+    with cores(2):
+        runs = [(resolving(many, threads=2, runs=1), timed(python, "-c", PIPE, many)) for _ in range(3)]
+    binary, pipe = (min(side).seconds for side in zip(*runs, strict=True))
+    header = ["Binary (s)", "`pipe` (s)", "Share of the binary's throughput"]
+    print_table("Python on two cores, start-up included", header, [[binary, pipe, f"{binary / pipe:.0%}"]])
+
+
+def stages(data: Path, scratch: Path) -> None:
+    samples = scratch / "perf.data"
+    book = data / "books/pride_and_prejudice.txt"
+    timed("perf", "record", "-F", 4000, "-o", samples, PROGRAM, "resolve", "-q", "-j1", "--to", "jsonl", book)
+    report = subprocess.check_output(["perf", "report", "-i", samples, "--stdio", "--sort", "symbol", "-n"], text=True)
+    counts: Counter[str] = Counter()
+    for number, name in re.findall(r"^ *[\d.]+% +(\d+) +\[.\] (.*)", report, re.MULTILINE):
+        counts[next(stage for stage, pattern in STAGES.items() if re.search(pattern, name))] += int(number)
+    rows = ([stage, f"{number / counts.total():.0%}"] for stage, number in counts.most_common())
+    print_table("Time by stage on *Pride and Prejudice*, by `perf`", ["Stage", "Share"], rows)
