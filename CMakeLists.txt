@@ -1,8 +1,11 @@
 cmake_minimum_required(VERSION 3.22)
-project(reconcile VERSION 0.1.0 LANGUAGES CXX)
+project(reconcile VERSION 0.1.0 LANGUAGES NONE)
+include(cmake/SystemPackages.cmake)
+enable_language(CXX)
 
 option(RECONCILE_WERROR "Treat compiler warnings as errors" OFF)
 option(RECONCILE_FUZZ "Build the libFuzzer target, with Clang" OFF)
+option(RECONCILE_ACCURATE "Use oneDNN, OpenSSL and libcurl, if found, for the accurate model" ON)
 option(RECONCILE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_STANDARD 20)
@@ -23,15 +26,7 @@ if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
 endif()
 
-find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
-find_package(spdlog REQUIRED)
-find_package(TBB REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+include(cmake/Dependencies.cmake)
 
 # Contraction is off so that scores round as the reference scorer's do on every processor.
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
@@ -62,17 +57,18 @@ reconcile_module(recall USES resolver sieve)
 reconcile_module(pairwise USES resolver LIBRARIES Eigen3::Eigen)
 reconcile_module(ranker USES pairwise sieve LIBRARIES Eigen3::Eigen)
 reconcile_module(analysis USES mentions score LIBRARIES nlohmann_json::nlohmann_json)
-reconcile_module(accurate USES ranker LIBRARIES nlohmann_json::nlohmann_json)
+reconcile_module(encoder USES learn LIBRARIES nlohmann_json::nlohmann_json reconcile_encoder_libraries)
+reconcile_module(accurate USES encoder ranker LIBRARIES nlohmann_json::nlohmann_json)
 reconcile_module(pipeline USES accurate analysis annotate recall LIBRARIES nlohmann_json::nlohmann_json)
 
 # The networks' loops vectorise only if sums may be reordered.
-foreach(module IN ITEMS learn annotate ranker recall)
+foreach(module IN ITEMS learn annotate ranker recall encoder)
   target_compile_options(reconcile_${module} PRIVATE $<$<CONFIG:Release>:-O3> -ffp-contract=fast -fno-math-errno
                          -fassociative-math -fno-signed-zeros -fno-trapping-math)
 endforeach()
 
 include(cmake/Embed.cmake)
-file(GLOB resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} configs/*.json data/words.txt data/page.css data/page.js data/demo.conll
+file(GLOB resources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} configs/*.json data/words.txt data/page.css data/page.js data/demo.conll data/sample.txt
      data/models/*.model data/models/cards.json)
 embed_resources(reconcile_core ${resources})
 
@@ -80,6 +76,27 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(reconcile ${cli_sources})
 target_compile_definitions(reconcile PRIVATE RECONCILE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(reconcile PRIVATE reconcile_pipeline Boost::program_options spdlog::spdlog)
+
+# The public interface, for the shared library and for the Python module, which links it in.
+add_library(reconcile_api OBJECT src/api/api.cpp src/api/input.cpp)
+target_compile_definitions(reconcile_api PRIVATE RECONCILE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(reconcile_api PUBLIC reconcile_pipeline PRIVATE nlohmann_json::nlohmann_json)
+
+add_library(reconcile_library SHARED)
+add_library(reconcile::reconcile ALIAS reconcile_library)
+set_target_properties(reconcile_library PROPERTIES OUTPUT_NAME reconcile EXPORT_NAME reconcile
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_include_directories(reconcile_library INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(reconcile_library INTERFACE cxx_std_17)
+target_link_libraries(reconcile_library PRIVATE reconcile_api)
+# GCC exports every function that has clones, whatever its visibility.
+target_link_options(reconcile_library PRIVATE LINKER:--exclude-libs,ALL)
+
+if(SKBUILD)
+  include(cmake/Python.cmake)
+elseif(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+endif()
 
 if(RECONCILE_FUZZ)
   add_executable(fuzz tests/fuzz/fuzz.cpp)

@@ -13,6 +13,10 @@ target_compile_definitions(unit_tests PRIVATE CATCH_CONFIG_FAST_COMPILE)
 add_library(fuzz_entry OBJECT EXCLUDE_FROM_ALL fuzz/fuzz.cpp)
 target_link_libraries(fuzz_entry PRIVATE reconcile_pipeline)
 
+add_executable(encoder_probe tools/encoder_probe.cpp)
+target_link_libraries(encoder_probe PRIVATE reconcile_pipeline nlohmann_json::nlohmann_json)
+target_compile_options(encoder_probe PRIVATE -O0)
+
 add_test(NAME unit COMMAND unit_tests)
 add_test(NAME cli COMMAND Python3::Interpreter -B -m unittest discover -v -s ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 set_tests_properties(cli PROPERTIES ENVIRONMENT

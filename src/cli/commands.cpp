@@ -2,6 +2,19 @@
 
 namespace reconcile::cli {
 
+std::vector<Command> commands() {
+  constexpr Flag common_flags[] = {
+      {"threads,j", Flag::Takes::one, "N", "threads to use (default: all cores); the output is the same"},
+      {"quiet,q", Flag::Takes::nothing, "", "log only warnings and errors"},
+      {"verbose,v", Flag::Takes::nothing, "", "log details"},
+      {"help,h", Flag::Takes::nothing, "", "show this help"},
+      {"version", Flag::Takes::nothing, "", "show the version"}};
+  std::vector<Command> all{resolve_command(), train_command(),   score_command(), analyze_command(),
+                           compare_command(), convert_command(), model_command(), manual_command()};
+  for (Command& command : all) std::ranges::copy(common_flags, std::back_inserter(command.flags));
+  return all;
+}
+
 AnnotationOptions annotation_options(const Arguments& arguments) {
   return {arguments.choice("annotate", annotate_names).value_or(Annotate::missing),
           arguments.has("annotator") ? open_annotator(arguments.text("annotator", "")) : nullptr};

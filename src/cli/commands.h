@@ -29,6 +29,9 @@ Command analyze_command();
 Command compare_command();
 Command convert_command();
 Command model_command();
+Command manual_command();
+/// All of them, each with the flags that every command has.
+std::vector<Command> commands();
 
 // Flags that several commands share.
 namespace flag {
@@ -49,6 +52,7 @@ constexpr Flag mentions{"mentions", one, "SOURCE", "predicted (default), or the 
 constexpr Flag annotate{"annotate", one, "missing|all",
                         "predict the layers that the input lacks (default), or all but words, sentences and speakers"};
 constexpr Flag annotator{"annotator", one, "FILE", "a trained annotator, in place of the built-in one"};
+constexpr Flag encoder{"encoder", one, "DIR", "a local copy of the accurate model's encoder"};
 constexpr Flag scored_singletons{"singletons", one, "keep|drop", "entities mentioned once (default: keep)"};
 constexpr Flag json{"json", Flag::Takes::nothing, "", "print JSON"};
 }  // namespace flag

@@ -1,5 +1,4 @@
 #include <csignal>
-#include <iterator>
 
 #include "commands.h"
 #include "reconcile/core/parallel.h"
@@ -11,18 +10,6 @@ namespace {
 enum ExitStatus { success = 0, failure = 1, bad_usage = 2 };
 
 constexpr std::string_view version = "reconcile " RECONCILE_VERSION "\n";
-constexpr Flag common_flags[] = {
-    {"threads,j", Flag::Takes::one, "N", "threads to use (default: all cores); the output is the same"},
-    {"quiet,q", Flag::Takes::nothing, "", "log only warnings and errors"},
-    {"verbose,v", Flag::Takes::nothing, "", "log details"},
-    {"help,h", Flag::Takes::nothing, "", "show this help"},
-    {"version", Flag::Takes::nothing, "", "show the version"}};
-
-std::vector<Command> commands() {
-  return {resolve_command(), train_command(),   score_command(), analyze_command(),
-          compare_command(), convert_command(), model_command()};
-}
-
 void print(std::string_view text) { write_file(std::string(standard_stream), text); }
 
 std::string overview() {
@@ -33,8 +20,7 @@ std::string overview() {
   return text + "\n'reconcile COMMAND --help' gives a command's options and examples.\n";
 }
 
-void run_command(Command command, const std::vector<std::string>& words) {
-  command.flags.insert(command.flags.end(), std::begin(common_flags), std::end(common_flags));
+void run_command(const Command& command, const std::vector<std::string>& words) {
   const Arguments arguments(command.flags, words);
   if (arguments.has("version")) return print(version);
   if (arguments.has("help")) {

@@ -1,27 +1,39 @@
 #include "commands.h"
-#include "reconcile/pipeline/catalogue.h"
+#include "reconcile/accurate/accurate_resolver.h"
+#include "reconcile/pipeline/model.h"
 
 namespace reconcile::cli {
 namespace {
+
+std::string pull(const std::string& name, const Arguments& arguments) {
+  if (name == "sieve" || !find_model(name).has("adapters"))
+    return name + " is complete as it is; there is nothing to pull.\n";
+  Options settings("{}", name);
+  apply_overrides(settings, with_encoder(arguments.list("set"), arguments.text("encoder", "")));
+  return fmt::format("The encoder of {} is in {}\n", name, pull_encoder(find_model(name), settings));
+}
 
 void model(const Arguments& arguments) {
   const std::vector<std::string>& words = arguments.positional();
   const bool as_json = arguments.has("json");
   if (words.size() == 1 && words[0] == "list") return write_file(std::string(standard_stream), list_models(as_json));
-  if (words.size() != 2 || words[0] != "info") throw UsageError("model takes 'list', or 'info MODEL'");
-  write_file(std::string(standard_stream), describe_model(words[1], as_json));
+  if (words.size() != 2 || !is_any(words[0], "info", "pull"))
+    throw UsageError("model takes 'list', 'info MODEL' or 'pull MODEL'");
+  write_file(std::string(standard_stream),
+             words[0] == "info" ? describe_model(words[1], as_json) : pull(words[1], arguments));
 }
 
 }  // namespace
 
 Command model_command() {
   return {"model",
-          "list the built-in models, or describe one",
-          "reconcile model list [--json]\n       reconcile model info NAME|FILE [--json]",
-          {flag::json},
+          "list the built-in models, describe one, or fetch its encoder",
+          "reconcile model list [--json]\n       reconcile model info NAME|FILE [--json]\n"
+          "       reconcile model pull NAME|FILE [--encoder DIR]",
+          {flag::json, flag::encoder, flag::set},
           "  reconcile model list\n"
-          "  reconcile model info default\n"
-          "  reconcile model info --json my.model\n",
+          "  reconcile model info --json my.model\n"
+          "  reconcile model pull accurate\n",
           model};
 }
 

@@ -9,9 +9,10 @@ namespace reconcile::cli {
 namespace {
 
 Model open_model(const Arguments& arguments) {
-  if (!arguments.has("config")) return Model::open(arguments.text("model", "default"), arguments.list("set"));
+  const std::vector<std::string> overrides = with_encoder(arguments.list("set"), arguments.text("encoder", ""));
+  if (!arguments.has("config")) return Model::open(arguments.text("model", "default"), overrides);
   if (arguments.has("model")) throw UsageError("give --model or --config, not both");
-  return Model::for_config(arguments.text("config", ""), arguments.list("set"));
+  return Model::for_config(arguments.text("config", ""), overrides);
 }
 
 /// Plain text will need the annotator too, and on two cores it loads meanwhile.
@@ -67,7 +68,7 @@ Command resolve_command() {
   return {"resolve",
           "find the entities in documents",
           "reconcile resolve [OPTIONS] [INPUT...]\n\nInputs are files or folders; with none, standard input is read.",
-          {{"model,m", one, "NAME|FILE", "default, reconcile, sieve, or a trained file"},
+          {{"model,m", one, "NAME|FILE", "default, accurate, reconcile, sieve, or a trained file"},
            {"config", one, "FILE", "run a config, or the model that train wrote for it"},
            flag::set,
            flag::output_or_folder,
@@ -78,6 +79,7 @@ Command resolve_command() {
            flag::mentions,
            flag::annotate,
            flag::annotator,
+           flag::encoder,
            {"threshold", one, "X", "least probability for a link (default: the model's)"},
            {"rewrite-threshold", one, "X", "least probability for replacing a pronoun (default: any link)"},
            {"singletons", one, "keep|drop", "entities mentioned once (default: the model's convention)"},

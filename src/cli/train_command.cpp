@@ -8,7 +8,7 @@ namespace reconcile::cli {
 namespace {
 
 Options config_from(const Arguments& arguments) {
-  std::vector<std::string> overrides = arguments.list("set");
+  std::vector<std::string> overrides = with_encoder(arguments.list("set"), arguments.text("encoder", ""));
   if (const auto seed = arguments.integer("seed", 0)) overrides.push_back(fmt::format("seed={}", *seed));
   if (const auto source = arguments.choice("mentions", mention_source_names)) {
     overrides.push_back(fmt::format("mentions={}", mention_source_names[*source]));
@@ -92,7 +92,8 @@ Command train_command() {
            flag::include,
            flag::mentions,
            flag::annotate,
-           flag::annotator},
+           flag::annotator,
+           flag::encoder},
           "  reconcile train --config conll.json --train train.conll --dev dev.conll\n"
           "  reconcile train --config conll.json --train corpus/ --set clusterer.name=best_first -o best.model\n"
           "  reconcile train --config ranker.json --init default --train corrected.jsonl\n"

@@ -41,9 +41,7 @@ std::string card_text(const Json& card) {
   return text;
 }
 
-}  // namespace
-
-ModelFile find_model(const std::string& name_or_path) {
+ModelFile open_model_file(const std::string& name_or_path) {
   if (name_or_path == "sieve")
     throw InputError({name_or_path}, "is rules only, and has no weights", "name a trained model");
   if (cards().contains(name_or_path))
@@ -53,6 +51,14 @@ ModelFile find_model(const std::string& name_or_path) {
                      "give a file that 'reconcile train' wrote, or one of " + built_in_names());
   }
   return ModelFile::open(name_or_path);
+}
+
+}  // namespace
+
+ModelFile find_model(const std::string& name_or_path) {
+  ModelFile file = open_model_file(name_or_path);
+  if (file.has("adapters") && !file.has("vectors")) file.borrow(open_model_file("annotator"), "vectors");
+  return file;
 }
 
 std::string list_models(bool as_json) {

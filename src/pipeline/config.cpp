@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "reconcile/accurate/accurate_resolver.h"
 #include "reconcile/core/files.h"
 #include "reconcile/core/resources.h"
 #include "reconcile/pairwise/pairwise_resolver.h"
@@ -15,8 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-enum class System : std::uint8_t { pairwise, sieve, ranker };
-constexpr auto system_names = names_of<System>("pairwise", "sieve", "ranker");
+enum class System : std::uint8_t { pairwise, sieve, ranker, accurate };
+constexpr auto system_names = names_of<System>("pairwise", "sieve", "ranker", "accurate");
 
 std::unique_ptr<Resolver> make_resolver(const Options& config) {
   if (is_annotator_config(config))
@@ -28,6 +29,8 @@ std::unique_ptr<Resolver> make_resolver(const Options& config) {
       return make_sieve_resolver(config);
     case System::ranker:
       return make_ranker_resolver(config);
+    case System::accurate:
+      return make_accurate_resolver(config);
   }
   return nullptr;
 }
@@ -74,6 +77,12 @@ void apply_overrides(Options& config, const std::vector<std::string>& overrides)
   }
 }
 
+std::vector<std::string> with_encoder(std::vector<std::string> overrides, const std::string& folder) {
+  // An absolute path is never taken for JSON.
+  if (!folder.empty()) overrides.push_back("encoder=" + fs::absolute(folder).string());
+  return overrides;
+}
+
 Options open_config(const std::string& path_or_name, const std::vector<std::string>& overrides) {
   Options config = find_config(path_or_name);
   apply_overrides(config, overrides);
@@ -98,7 +107,7 @@ std::string finish_config(const Options& config) {
   static_cast<void>(config.text("description", ""));
   config.reject_unknown_keys();
   Options portable(config.dump(), "");
-  for (const std::string_view key : {"train", "dev", "vectors", "lexicon", "data"}) portable.erase(key);
+  for (const std::string_view key : {"train", "dev", "vectors", "lexicon", "data", "encoder"}) portable.erase(key);
   return portable.dump();
 }
 

@@ -10,8 +10,8 @@
 namespace reconcile {
 namespace {
 
-constexpr std::array<std::string_view, 5> keys_free_after_training{"clusterer", "pairs", "passes", "window",
-                                                                   "ontonotes_conventions"};
+constexpr std::array<std::string_view, 7> keys_free_after_training{
+    "clusterer", "pairs", "passes", "window", "encoder", "precision", "ontonotes_conventions"};
 
 }  // namespace
 
@@ -72,6 +72,9 @@ ModelFile Model::to_file() const {
   file.put("config", setup_.saved_config);
   file.put("lexicon", lexicon());
   setup_.resolver->save(file);
+  // The accurate model must stay small, and `find_model` lends it these again.
+  if (file.has("adapters") && file.fingerprint("vectors") == find_model("annotator").fingerprint("vectors"))
+    file.erase("vectors");
   return file;
 }
 

@@ -5,9 +5,8 @@
 
 namespace reconcile {
 
-std::string resolve_record(const Model& model, const ResolveRun& run, Record& record, Format format) {
+Entities resolve_parsed(const Model& model, const ResolveRun& run, Record& record) {
   Document& document = record.document;
-  parse_record(record, Depth::all_layers);
   complete_layers(document, run.annotation);
   ResolveOptions options = run.options;
   if (record.candidates && !run.mentions_were_chosen) options.mentions = MentionSource::candidates;
@@ -16,11 +15,20 @@ std::string resolve_record(const Model& model, const ResolveRun& run, Record& re
     if (document.given_mentions.empty() && !record.candidates)
       log::warn("{}: the document marks no spans for --mentions to take", record.location.str());
   }
-  const Entities entities = model.resolve(document, options);
+  Entities entities = model.resolve(document, options);
   log::debug("{}: {} words, {} entities", excerpt(document.name), document.size(), entities.size());
-  if (format == Format::conll && document.constituents.empty())
-    document.constituents = constituents_from_dependencies(document);
-  return write_record(record, entities, format, run.writing);
+  return entities;
+}
+
+std::string write_resolved(Record& record, const Entities& entities, Format format, const WriteOptions& options) {
+  if (format == Format::conll && record.document.constituents.empty())
+    record.document.constituents = constituents_from_dependencies(record.document);
+  return write_record(record, entities, format, options);
+}
+
+std::string resolve_record(const Model& model, const ResolveRun& run, Record& record, Format format) {
+  parse_record(record, Depth::all_layers);
+  return write_resolved(record, resolve_parsed(model, run, record), format, run.writing);
 }
 
 }  // namespace reconcile

@@ -14,6 +14,8 @@ namespace reconcile {
 /// A file or, failing that, the shipped config of that name, with `KEY=VALUE` overrides applied.
 Options open_config(const std::string& path_or_name, const std::vector<std::string>& overrides);
 void apply_overrides(Options& config, const std::vector<std::string>& overrides);
+/// The overrides, and one that names the encoder's folder unless that is empty.
+std::vector<std::string> with_encoder(std::vector<std::string> overrides, const std::string& folder);
 std::vector<std::string> shipped_configs();
 
 /// Where `train` writes a config's model by default.

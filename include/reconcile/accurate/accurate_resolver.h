@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+
+#include "reconcile/core/options.h"
+#include "reconcile/resolver/resolver.h"
+
+namespace reconcile {
+
+/// The ranker with a pretrained encoder. It does not learn here: `train` takes the weights that
+/// scripts/train_accurate.py wrote, and calibrates them.
+std::unique_ptr<Resolver> make_accurate_resolver(const Options& config);
+
+/// Caches a model's encoder, and returns its path. `config` may set "encoder" and "precision".
+std::string pull_encoder(const ModelFile& model, const Options& config);
+
+}  // namespace reconcile

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "reconcile/learn/matrix.h"
+
+namespace reconcile::encoder {
+
+/// An affine map, in floats or, once quantised, in bytes.
+class Linear {
+ public:
+  Linear() = default;
+  /// `weights` has a row for each output, as in PyTorch.
+  Linear(Matrix weights, const Matrix& bias);
+
+  void apply(const Matrix& inputs, Matrix& outputs) const;
+
+  /// A few of a transformer's channels are far larger than the rest, and would take up the whole range of a byte. With
+  /// typical inputs, each channel is centred and shares its spread with its weights first (Xiao et al. 2023).
+  void quantise(const Matrix* typical_inputs);
+
+  [[nodiscard]] bool has_shape(int inputs, int outputs) const;
+  void fields(auto& archive) { archive(weights_, bias_, bytes_, scales_, sums_, centres_, gains_); }
+
+ private:
+  void apply_quantised(const Matrix& inputs, Matrix& outputs) const;
+
+  Matrix weights_;
+  Matrix bias_;
+  std::vector<std::int8_t> bytes_;
+  std::vector<float> scales_;  ///< For each output, as are the sums of its weights.
+  std::vector<float> sums_;
+  std::vector<float> centres_;  ///< For each input, as are the gains.
+  std::vector<float> gains_;
+};
+
+}  // namespace reconcile::encoder

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+// The whole public interface of the library. The other headers in this folder are internal, and are not installed.
+#pragma GCC visibility push(default)
+namespace reconcile::api {
+
+/// Bad input or a bad model. The message says what to do.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A start and an exclusive end.
+using Range = std::pair<std::size_t, std::size_t>;
+
+struct Mention {
+  std::string text;
+  std::size_t start = 0;  ///< In code points of the document's text. Every end is exclusive.
+  std::size_t end = 0;
+  std::size_t byte_start = 0;
+  std::size_t byte_end = 0;
+  std::size_t token_start = 0;
+  std::size_t token_end = 0;
+  std::string type;  ///< "name", "nominal" or "pronoun".
+  /// That it belongs with its entity's earlier mentions.
+  std::optional<double> probability;
+};
+
+struct Entity {
+  std::size_t id = 0;
+  std::string name;
+  std::vector<Mention> mentions;
+};
+
+/// One document: UTF-8 `text`, or `turns`, or `tokens`.
+struct Input {
+  std::string text;
+  std::vector<std::pair<std::string, std::string>> turns;  ///< Each a speaker and a text.
+  std::vector<std::string> tokens;
+  std::vector<std::size_t> sentence_sizes;  ///< In tokens. With none, sentences are predicted.
+  std::vector<std::string> speakers;        ///< One for each token, or none.
+  /// The only spans to consider: in tokens if those were given, else in code points.
+  std::optional<std::vector<Range>> mentions;
+};
+
+/// A resolved document. Copies are cheap.
+class Document {
+ public:
+  [[nodiscard]] const std::string& text() const;
+  [[nodiscard]] std::vector<std::string> tokens() const;
+  [[nodiscard]] const std::vector<Entity>& entities() const;
+  /// As `reconcile resolve --to FORMAT` writes it: "resolved", "jsonl", "html", "pretty", "conll", "conllu" or "e2e".
+  [[nodiscard]] std::string write(const std::string& format) const;
+
+ private:
+  friend class Resolver;
+  struct State;
+  std::shared_ptr<const State> state_;
+};
+
+struct Settings {
+  std::optional<double> threshold;  ///< The least probability for a link. By default the model's.
+  std::optional<bool> keep_singletons;
+  std::string encoder;  ///< A folder with a local copy of the accurate model's encoder.
+  int threads = 0;      ///< 0 for all cores.
+};
+
+/// A loaded model. Any number of threads may use one at once.
+class Resolver {
+ public:
+  /// A built-in model's name, or a file that `reconcile train` wrote.
+  explicit Resolver(const std::string& model = "default", const Settings& settings = {});
+
+  [[nodiscard]] Document resolve(const std::string& text) const;
+  [[nodiscard]] Document resolve(const Input& input) const;
+  /// On all cores, and in order. One bad input does not stop the others.
+  [[nodiscard]] std::vector<std::variant<Document, Error>> resolve_all(const std::vector<Input>& inputs) const;
+
+ private:
+  struct State;
+  std::shared_ptr<const State> state_;
+};
+
+/// In percent.
+struct Score {
+  double recall = 0;
+  double precision = 0;
+  double f1 = 0;
+};
+
+/// One document's entities. Two mentions match if they are equal.
+using Clusters = std::vector<std::vector<Range>>;
+
+/// Scores a corpus, given each document's key and response. The names are "mentions", "muc", "bcub", "ceafm", "ceafe",
+/// "blanc", "lea" and "conll".
+std::map<std::string, Score> score(const std::vector<std::pair<Clusters, Clusters>>& documents);
+
+std::string version();
+
+}  // namespace reconcile::api
+#pragma GCC visibility pop

@@ -1,0 +1,154 @@
+#include "reconcile/accurate/adapters.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "reconcile/core/files.h"
+#include "reconcile/core/json.h"
+#include "reconcile/core/log.h"
+#include "reconcile/core/word.h"
+#include "reconcile/encoder/hub.h"
+
+namespace reconcile::accurate {
+namespace {
+
+namespace fs = std::filesystem;
+using encoder::Precision;
+using encoder::Transformer;
+
+fs::path cache_folder() {
+  for (const auto& [variable, below] : {std::pair{"XDG_CACHE_HOME", "reconcile"}, {"HOME", ".cache/reconcile"}}) {
+    if (const char* folder = std::getenv(variable); folder != nullptr && *folder != '\0')
+      return fs::path(folder) / below;
+  }
+  throw InputError({}, "there is no cache folder for the encoder", "set XDG_CACHE_HOME or HOME");
+}
+
+/// Downloads wait here, outside the cache, until they have been checked.
+class ScratchFolder {
+ public:
+  ScratchFolder() : path(fs::temp_directory_path() / "reconcile-XXXXXX") {
+    if (mkdtemp(path.data()) == nullptr)
+      throw InputError({path}, "cannot make the folder", "set TMPDIR to one that you may write to");
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+  }
+
+  std::string path;
+};
+
+bool is_usable(const std::string& path) {
+  try {
+    Transformer::load(ModelFile::open(path));
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+Adapters Adapters::read(const TensorReader& weights) {
+  const Json source = Json::parse(weights.metadata("encoder"));
+  Adapters read{source.at("name"), source.at("revision"), {}, source.at("layers"), source.at("frozen")};
+  for (const std::string_view file : encoder_files) read.digests.push_back(source.at("sha256").at(file));
+  for (int layer = read.frozen_layers; layer < read.layers; ++layer) {
+    for (const std::string_view product : encoder::product_names) {
+      const std::string name = fmt::format("encoder.layer.{}.{}", layer, product);
+      read.adapters.push_back(
+          {name, ByteMatrix(weights.matrix(name + ".down")), ByteMatrix(weights.matrix(name + ".up").transposed())});
+    }
+  }
+  return read;
+}
+
+Transformer Adapters::open(const std::string& folder, Precision precision, const std::string& model_name) const {
+  encoder::require_support();
+  if (!folder.empty()) {
+    if (!fs::is_directory(folder))
+      throw InputError({folder}, "no such folder", "give --encoder a folder with a copy of " + repository);
+    if (const std::string_view file = wrong_file(folder); !file.empty()) {
+      throw InputError({fs::path(folder) / file}, "not the file that the model was trained on: its SHA-256 differs",
+                       fmt::format("copy it again from {}, revision {}", repository, revision));
+    }
+    return merge(folder, precision);
+  }
+  const std::string path = cache_path(precision);
+  const std::string cure = fmt::format(
+      "run 'reconcile model pull {}{}', which downloads {}; or give a local copy with --encoder DIR",
+      shell_quote(model_name),
+      precision == Precision::fastest ? "" : fmt::format(" --set precision={}", encoder::precision_names[precision]),
+      repository);
+  if (!fs::exists(path)) throw InputError({model_name}, "its encoder is not in the cache", cure);
+  try {
+    return Transformer::load(ModelFile::open(path));
+  } catch (const InputError&) {
+    throw InputError({path}, "the cached encoder is damaged or unreadable", cure);
+  }
+}
+
+std::string Adapters::pull(const std::string& folder, Precision precision) const {
+  encoder::require_support();
+  std::string path = cache_path(precision);
+  if (is_usable(path)) return path;
+  ModelFile cached;
+  if (folder.empty()) {
+    const ScratchFolder scratch;
+    for (const std::string_view file : encoder_files) {
+      log::info("downloading {} of {}", file, repository);
+      encoder::download(repository, revision, std::string(file), fs::path(scratch.path) / file);
+    }
+    if (const std::string_view file = wrong_file(scratch.path); !file.empty()) {
+      throw InputError({std::string(file)}, "the download is corrupt: its SHA-256 is not the expected one",
+                       "run the command again; if this recurs, check the proxy and HF_ENDPOINT");
+    }
+    merge(scratch.path, precision).save(cached);
+  } else {
+    open(folder, precision, "").save(cached);
+  }
+  fs::create_directories(cache_folder());
+  write_file(path, cached.bytes());
+  return path;
+}
+
+Transformer Adapters::merge(const std::string& folder, Precision precision) const {
+  log::info("merging the adapters into {}", repository);
+  const auto adapt = [&](const std::string& product, Matrix& weights) {
+    const auto adapter = std::ranges::find(adapters, product, &Adapter::product);
+    if (adapter == adapters.end()) return;
+    if (!weights.has_shape(adapter->up.columns, adapter->down.columns) || weights.columns % matrix_alignment != 0)
+      throw InputError({folder}, "the adapters do not fit this encoder", "train the model again");
+    multiply_add_transposed(weights, adapter->up.expanded(), adapter->down.expanded());
+  };
+  return Transformer::read(folder, layers, adapt, precision);
+}
+
+std::string_view Adapters::wrong_file(const std::string& folder) const {
+  for (int i = 0; i < count(encoder_files); ++i) {
+    if (encoder::sha256_of_file(fs::path(folder) / encoder_files[i]) != digests[i]) return encoder_files[i];
+  }
+  return {};
+}
+
+std::string Adapters::cache_path(Precision precision) const {
+  ByteWriter writer;
+  writer(*this);
+  return cache_folder() / fmt::format("encoder-1-{:016x}-{}.model", hash_bytes(writer.take()),
+                                      encoder::precision_names[encoder::settled(precision)]);
+}
+
+bool Adapters::is_valid() const {
+  const auto is_whole = [](const Adapter& adapter) {
+    return adapter.down.is_valid() && adapter.up.is_valid() && adapter.down.rows() == adapter.up.rows();
+  };
+  return digests.size() == encoder_files.size() && frozen_layers >= 0 && frozen_layers <= layers &&
+         std::ranges::all_of(adapters, is_whole);
+}
+
+}  // namespace reconcile::accurate

@@ -1,0 +1,138 @@
+#include "input.h"
+#include "reconcile/core/parallel.h"
+#include "reconcile/pipeline/resolve_run.h"
+#include "reconcile/score/metrics.h"
+
+namespace reconcile::api {
+
+struct Document::State {
+  Record record;
+  Entities found;
+  std::vector<Entity> entities;
+};
+
+struct Resolver::State {
+  Model model;
+  ResolveRun run;
+  int threads;
+};
+
+namespace {
+
+template <class Work>
+auto with_public_errors(Work work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw Error(error.what());
+  } catch (const UsageError& error) {
+    throw Error(error.what());
+  }
+}
+
+std::vector<Entity> describe(const reconcile::Document& document, const Entities& found) {
+  const std::vector<std::uint32_t> byte_at = code_point_offsets(document.text);
+  const auto code_point = [&](std::uint32_t byte) -> std::size_t {
+    return std::ranges::lower_bound(byte_at, byte) - byte_at.begin();
+  };
+  std::vector<Entity> entities;
+  for (const reconcile::Entity& entity : found) {
+    std::vector<Mention> mentions;
+    for (const reconcile::Mention& mention : entity) {
+      const Span span = document.span(mention.range);
+      mentions.push_back({std::string(document.view(span)), code_point(span.begin), code_point(span.end), span.begin,
+                          span.end, static_cast<std::size_t>(mention.range.begin),
+                          static_cast<std::size_t>(mention.range.end), std::string(mention_type_names[mention.type]),
+                          mention.probability});
+    }
+    entities.push_back({entities.size(), entity_name(document, entity), std::move(mentions)});
+  }
+  return entities;
+}
+
+}  // namespace
+
+const std::string& Document::text() const { return state_->record.document.text; }
+const std::vector<Entity>& Document::entities() const { return state_->entities; }
+
+std::vector<std::string> Document::tokens() const {
+  const reconcile::Document& document = state_->record.document;
+  std::vector<std::string> forms(document.size());
+  for (int token = 0; token < document.size(); ++token) forms[token] = document.form(token);
+  return forms;
+}
+
+std::string Document::write(const std::string& format) const {
+  const Format chosen = format_names.find(format).value_or(Format::text);
+  if (chosen == Format::text)
+    throw Error(excerpt(format) + " is not one of resolved, jsonl, html, pretty, conll, conllu and e2e");
+  Record record = state_->record;
+  return with_public_errors([&] {
+    return opening_of(chosen, record.document.name, 0, true) + write_resolved(record, state_->found, chosen, {});
+  });
+}
+
+Resolver::Resolver(const std::string& model, const Settings& settings) {
+  if (settings.threads < 0) throw Error("threads must be 0, for all cores, or more");
+  State state{
+      with_public_errors([&] { return Model::open(model, with_encoder({}, settings.encoder)); }), {}, settings.threads};
+  if (settings.threshold && !(*settings.threshold >= 0 && *settings.threshold <= 1))
+    throw Error("a threshold is a number from 0 to 1");
+  if (settings.threshold && !state.model.resolver().has_probabilities())
+    throw Error("a threshold needs probabilities, and " + model + " is rule-based or gives none");
+  const bool keeps = settings.keep_singletons.value_or(state.model.resolver().singletons() == Singletons::keep);
+  state.run.options = {.threshold = settings.threshold, .singletons = keeps ? Singletons::keep : Singletons::drop};
+  state_ = std::make_shared<const State>(std::move(state));
+}
+
+Document Resolver::resolve(const std::string& text) const { return resolve(Input{.text = text}); }
+
+Document Resolver::resolve(const Input& input) const {
+  std::variant<Document, Error> result = std::move(resolve_all({input})[0]);
+  if (const Error* error = std::get_if<Error>(&result)) throw Error(*error);
+  return std::get<Document>(std::move(result));
+}
+
+std::vector<std::variant<Document, Error>> Resolver::resolve_all(const std::vector<Input>& inputs) const {
+  std::vector<std::variant<Document, Error>> results(inputs.size());
+  const auto resolve_one = [&](int i) {
+    try {
+      const auto state = std::make_shared<Document::State>(Document::State{read_input(inputs[i])});
+      state->found = resolve_parsed(state_->model, state_->run, state->record);
+      state->entities = describe(state->record.document, state->found);
+      std::get<Document>(results[i]).state_ = state;
+    } catch (const InputError& error) {
+      results[i] = Error(error.what());
+    }
+  };
+  with_threads(state_->threads, [&] { parallel_for(count(inputs), resolve_one); });
+  return results;
+}
+
+std::map<std::string, Score> score(const std::vector<std::pair<Clusters, Clusters>>& documents) {
+  Tally total;
+  for (const auto& [key, response] : documents) {
+    std::map<Range, int> numbers;
+    const auto numbered = [&](const Clusters& clusters) {
+      Chains chains;
+      for (const std::vector<Range>& cluster : clusters) {
+        if (!cluster.empty()) chains.emplace_back();
+        for (const Range& mention : cluster)
+          chains.back().push_back(numbers.try_emplace(mention, count(numbers)).first->second);
+      }
+      return chains;
+    };
+    const Chains key_chains = numbered(key);
+    total += score_chains(key_chains, numbered(response));
+  }
+  std::map<std::string, Score> scores;
+  for (int metric = 0; metric < count(metric_names.names); ++metric) {
+    const auto [recall, precision, f1] = total.score(static_cast<Metric>(metric));
+    scores.emplace(metric_names.names[metric], Score{100 * recall, 100 * precision, 100 * f1});
+  }
+  return scores;
+}
+
+std::string version() { return RECONCILE_VERSION; }
+
+}  // namespace reconcile::api

@@ -1,0 +1,68 @@
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include "reconcile/reconcile.h"
+
+namespace nb = nanobind;
+using namespace reconcile::api;
+
+namespace {
+
+using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+using Strings = std::vector<std::string>;
+
+/// Errors come back as their messages.
+std::vector<std::variant<Document, std::string>> resolve_all(const Resolver& resolver,
+                                                             const std::vector<Input>& inputs) {
+  std::vector<std::variant<Document, std::string>> results;
+  for (const std::variant<Document, Error>& result : resolver.resolve_all(inputs)) {
+    const Error* error = std::get_if<Error>(&result);
+    error == nullptr ? results.emplace_back(std::get<Document>(result)) : results.emplace_back(error->what());
+  }
+  return results;
+}
+
+/// As plain tuples, which Python turns into objects that pickle and compare.
+nb::list entity_rows(const Document& document) {
+  nb::list entities;
+  for (const Entity& entity : document.entities()) {
+    nb::list mentions;
+    for (const Mention& m : entity.mentions)
+      mentions.append(nb::make_tuple(m.text, m.start, m.end, m.byte_start, m.byte_end, m.token_start, m.token_end,
+                                     m.type, m.probability));
+    entities.append(nb::make_tuple(entity.id, entity.name, mentions));
+  }
+  return entities;
+}
+
+}  // namespace
+
+NB_MODULE(_native, module) {
+  const nb::exception<Error> error(module, "Error", PyExc_ValueError);
+  nb::class_<Input>(module, "Input")
+      .def(nb::init<std::string, std::vector<std::pair<std::string, std::string>>, Strings, std::vector<std::size_t>,
+                    Strings, std::optional<std::vector<Range>>>(),
+           nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  nb::class_<Document>(module, "Document")
+      .def("text", &Document::text)
+      .def("tokens", &Document::tokens)
+      .def("entities", entity_rows)
+      .def("write", &Document::write, Unlocked());
+  nb::class_<Settings>(module, "Settings")
+      .def(nb::init<std::optional<double>, std::optional<bool>, std::string, int>(), nb::arg().none(), nb::arg().none(),
+           nb::arg(), nb::arg());
+  nb::class_<Resolver>(module, "Resolver")
+      .def(nb::init<std::string, Settings>(), Unlocked())
+      .def("resolve_all", resolve_all, Unlocked());
+  nb::class_<Score>(module, "Score")
+      .def_ro("recall", &Score::recall)
+      .def_ro("precision", &Score::precision)
+      .def_ro("f1", &Score::f1);
+  module.def("score", score, Unlocked());
+  module.def("version", version);
+}

@@ -1,0 +1,73 @@
+import html
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from . import _native
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """`document.text[start:end]` is its text, and `document.tokens[token_start:token_end]` its tokens."""
+
+    text: str
+    start: int
+    end: int
+    byte_start: int
+    byte_end: int
+    token_start: int
+    token_end: int
+    type: str  # "name", "nominal" or "pronoun"
+    probability: float | None  # That it belongs with its entity's earlier mentions.
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    id: int
+    name: str
+    mentions: list[Mention]
+
+
+class Document:
+    """What `Resolver.resolve` returns."""
+
+    def __init__(self, native: _native.Document) -> None:
+        self._native = native
+
+    @cached_property
+    def text(self) -> str:
+        return self._native.text()
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        return self._native.tokens()
+
+    @cached_property
+    def entities(self) -> list[Entity]:
+        return [Entity(number, name, [Mention(*row) for row in rows]) for number, name, rows in self._native.entities()]
+
+    @cached_property
+    def resolved_text(self) -> str:
+        """The text with its pronouns replaced by names."""
+        return self.write("resolved")
+
+    def write(self, format: str) -> str:
+        """As `reconcile resolve --to FORMAT` writes it."""
+        return self._native.write(format)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record of the JSON Lines format."""
+        record: dict[str, Any] = json.loads(self.write("jsonl"))
+        return record
+
+    def __str__(self) -> str:
+        return self.write("pretty")
+
+    def __repr__(self) -> str:
+        return f"<reconcile.Document of {len(self.text)} characters and {len(self.entities)} entities>"
+
+    def _repr_html_(self) -> str:
+        # In a frame, so that the page's style and script leave the notebook alone.
+        page = html.escape(self.write("html"))
+        return f'<iframe sandbox="allow-scripts" srcdoc="{page}" style="width:100%;height:28em;border:0"></iframe>'

@@ -1,0 +1,42 @@
+from collections.abc import Sequence
+
+_Range = tuple[int, int]
+_Clusters = Sequence[Sequence[_Range]]
+_Mention = tuple[str, int, int, int, int, int, int, str, float | None]
+
+class Error(ValueError): ...
+
+class Input:
+    def __init__(
+        self,
+        text: str,
+        turns: Sequence[tuple[str, str]],
+        tokens: Sequence[str],
+        sentence_sizes: Sequence[int],
+        speakers: Sequence[str],
+        mentions: Sequence[_Range] | None,
+        /,
+    ) -> None: ...
+
+class Document:
+    def text(self) -> str: ...
+    def tokens(self) -> list[str]: ...
+    def entities(self) -> list[tuple[int, str, list[_Mention]]]: ...
+    def write(self, format: str, /) -> str: ...
+
+class Settings:
+    def __init__(
+        self, threshold: float | None, keep_singletons: bool | None, encoder: str, threads: int, /
+    ) -> None: ...
+
+class Resolver:
+    def __init__(self, model: str, settings: Settings, /) -> None: ...
+    def resolve_all(self, inputs: Sequence[Input], /) -> list[Document | str]: ...
+
+class Score:
+    recall: float
+    precision: float
+    f1: float
+
+def score(documents: Sequence[tuple[_Clusters, _Clusters]], /) -> dict[str, Score]: ...
+def version() -> str: ...

@@ -1,0 +1,80 @@
+"""The component that `nlp.add_pipe("reconcile")` adds."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import tee
+from pathlib import Path
+from typing import Literal
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ._document import Document
+from ._resolver import Resolver
+
+SAVED_MODEL = "reconcile.model"
+
+if not Doc.has_extension("resolved_text"):
+    Doc.set_extension("resolved_text", default=None)
+
+
+class Component:
+    """Resolves `doc.text`, and widens each mention to whole tokens of the pipeline's own tokenisation."""
+
+    def __init__(
+        self, model: str, threshold: float | None, singletons: Literal["keep", "drop"] | None, prefix: str
+    ) -> None:
+        self.model, self.threshold, self.singletons, self.prefix = model, threshold, singletons, prefix
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        # Late, since `from_disk` may yet say where the model is.
+        return Resolver(self.model, threshold=self.threshold, singletons=self.singletons)
+
+    def __call__(self, doc: Doc) -> Doc:
+        return self._annotate(doc, self.resolver.resolve(doc.text))
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 0) -> Iterator[Doc]:
+        ahead, behind = tee(docs)
+        for resolved, doc in zip(self.resolver.pipe(doc.text for doc in ahead), behind, strict=True):
+            yield self._annotate(doc, resolved)
+
+    def to_disk(self, path: Path, exclude: Iterable[str] = ()) -> None:
+        """A model of the user's own travels with the pipeline."""
+        target = Path(path) / SAVED_MODEL
+        if Path(self.model).is_file() and Path(self.model).resolve() != target.resolve():
+            target.parent.mkdir(exist_ok=True)
+            shutil.copyfile(self.model, target)
+
+    def from_disk(self, path: Path, exclude: Iterable[str] = ()) -> "Component":
+        if (Path(path) / SAVED_MODEL).is_file():
+            self.model = str((Path(path) / SAVED_MODEL).resolve())
+            self.__dict__.pop("resolver", None)
+        return self
+
+    def _annotate(self, doc: Doc, resolved: Document) -> Doc:
+        for stale in [key for key in doc.spans if key.startswith(f"{self.prefix}_")]:
+            del doc.spans[stale]
+        for number, entity in enumerate(resolved.entities, 1):
+            spans = (doc.char_span(m.start, m.end, alignment_mode="expand") for m in entity.mentions)
+            distinct = {(span.start, span.end): span for span in spans if span is not None}
+            doc.spans[f"{self.prefix}_{number}"] = list(distinct.values())
+        doc._.resolved_text = resolved.resolved_text
+        return doc
+
+
+@Language.factory(
+    "reconcile",
+    default_config={"model": "default", "threshold": None, "singletons": None, "span_cluster_prefix": "coref_clusters"},
+    assigns=["doc.spans", "doc._.resolved_text"],
+)
+def make_component(
+    nlp: Language,
+    name: str,
+    model: str,
+    threshold: float | None,
+    singletons: Literal["keep", "drop"] | None,
+    span_cluster_prefix: str,
+) -> Component:
+    return Component(model, threshold, singletons, span_cluster_prefix)

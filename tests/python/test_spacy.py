@@ -1,0 +1,57 @@
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import spacy
+from spacy.tokens import Doc
+
+TEXT = "Clara parked her scooter. She locked it."
+EXPECTED = {"coref_clusters_1": ["Clara", "her", "She"], "coref_clusters_2": ["her scooter", "it"]}
+
+
+def pipeline(**config):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("reconcile", config=config)
+    return nlp
+
+
+def groups(doc):
+    return {name: [span.text for span in spans] for name, spans in doc.spans.items()}
+
+
+class Component(unittest.TestCase):
+    def test_spans_and_resolved_text(self):
+        doc = pipeline()(TEXT)
+        self.assertEqual(groups(doc), EXPECTED)
+        self.assertTrue(doc._.resolved_text.startswith("Clara parked Clara's scooter."))
+        self.assertEqual(groups(pipeline(threshold=1.0)(doc)), {})
+
+    def test_any_tokenisation(self):
+        nlp = pipeline()
+        by_spaces = nlp(Doc(nlp.vocab, TEXT.split()))
+        self.assertEqual(groups(by_spaces)["coref_clusters_2"], ["her scooter.", "it."])
+        by_letters = nlp(Doc(nlp.vocab, list(TEXT), [False] * len(TEXT)))
+        self.assertEqual(groups(by_letters), EXPECTED)
+
+    def test_two_processes_after_threads_have_run(self):
+        nlp = pipeline()
+        texts = [TEXT, "", "Tom fed his cat."] * 20
+        expected = [(groups(doc), doc._.resolved_text) for doc in nlp.pipe(texts)]
+        self.assertEqual(expected[0][0], EXPECTED)
+        self.assertEqual([(groups(d), d._.resolved_text) for d in nlp.pipe(texts, n_process=2, batch_size=7)], expected)
+
+    def test_a_saved_pipeline_carries_its_own_model(self):
+        with tempfile.TemporaryDirectory() as folder:
+            model = shutil.copy(Path(__file__).resolve().parents[2] / "data/models/default.model", folder)
+            pipeline(model=model).to_disk(f"{folder}/own")
+            pipeline().to_disk(f"{folder}/built-in")
+            Path(model).unlink()
+            for name in ("own", "built-in"):
+                # In a new process, which knows the component only by its entry point.
+                code = f"import spacy; print(spacy.load('{folder}/{name}')({TEXT!r}).spans['coref_clusters_1'])"
+                self.assertEqual(
+                    subprocess.check_output([sys.executable, "-c", code], text=True), "[Clara, her, She]\n"
+                )
