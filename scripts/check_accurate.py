@@ -1,10 +1,13 @@
 #!/usr/bin/env python3
-"""Compares our encoder with Hugging Face's. Needs torch and transformers, and the build that scripts/test makes.
+"""Compares our encoder with Hugging Face's, and runs the manual's training example.
+
+Needs torch and transformers, and the build that scripts/test makes.
 
 Usage: check_accurate.py DATA_FOLDER
 """
 
 import json
+import os
 import random
 import subprocess
 import sys
@@ -15,7 +18,7 @@ import torch
 from accurate.encoder import FILES
 from bench.texts import plain_texts
 from huggingface_hub import snapshot_download
-from measure import PROGRAM, data_folder, print_table, run
+from measure import PROGRAM, ROOT, data_folder, print_table, run
 from tokenizers import Tokenizer
 from transformers import AutoModel
 
@@ -66,6 +69,8 @@ def main() -> None:
     print_table("Subword ids", ["Texts", "Number", "Differing"], ([n, len(sets[n]), w] for n, w in wrong.items()))
     difference = largest_difference(folder, [*documents[::10], "Hi.", awkward[0]])
     print(f"\nThe largest difference from PyTorch's fp32 states is {difference:.1e}.")
+    example = [sys.executable, "-B", ROOT / "tests/python/examples.py", "torch"]
+    subprocess.run(example, env=os.environ | {"RECONCILE": PROGRAM}, check=True)
     sys.exit(any(wrong.values()) or difference > 1e-3)
 
 

@@ -24,7 +24,7 @@ WEIGHT_DECAY = 0.05
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("examples", type=Path, help="the folder of examples")
-    parser.add_argument("output", type=Path, help="a folder for checkpoints and weights.safetensors")
+    parser.add_argument("output", type=Path, help="a folder for checkpoints, weights.safetensors and a link to the encoder")
     parser.add_argument("--encoder", default="FacebookAI/roberta-base", help="a name on the hub, or a folder")
     parser.add_argument("--layers", type=int, default=10, help="how many of the encoder's layers to keep")
     parser.add_argument("--adapted", type=int, default=2, help="how many of those, from the top, get adapters")
@@ -105,6 +105,8 @@ def main(options: argparse.Namespace) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     encoder = Encoder(options.encoder, options.layers, options.adapted, options.rank)
     encoder.weights = {name: value.to(device) for name, value in encoder.weights.items()}
+    (options.output / "encoder").unlink(missing_ok=True)
+    (options.output / "encoder").symlink_to(encoder.folder.resolve())
     documents = read_corpus(options.examples, encoder)
     dev = [document for document in documents if document.key is not None]
     train = [document for document in documents if document.key is None]

@@ -68,7 +68,7 @@ def corenlp(system: str) -> list[object]:
             + "".join(f"<dependency>{artifact}{classifier}</dependency>" for classifier in wanted)
             + "</dependencies></project>"
         )
-        install("mvn", "mvn", "-qB", "-f", folder / "pom.xml", "dependency:copy-dependencies", "-DoutputDirectory=jars")
+        install("mvn", "mvn", "-q", "-f", folder / "pom.xml", "dependency:copy-dependencies", "-DoutputDirectory=jars")
     return [
         "java",
         "-Xmx6g",

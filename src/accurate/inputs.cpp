@@ -33,9 +33,7 @@ std::vector<std::string> spell_words(const Document& document) {
     const bool is_quote = is_double_quote(word) || is_single_quote(word);
     const bool opens = is_quote && (document.tags[token] == Tag::open_quote || is_any(word, "“"_w, "``"_w, "‘"_w));
     clings = clings || clings_to_last(word) || (is_quote && !opens);
-    spellings.push_back((clings ? "" : " ") + (is_double_quote(word) ? "\""
-                                               : is_quote            ? "'"
-                                                                     : straightened(document.form(token))));
+    spellings.emplace_back(clings ? "" : " ") += is_double_quote(word) ? "\"" : is_quote ? "'" : straightened(document.form(token));
     clings = opens || clings_to_next(word);
   }
   return spellings;

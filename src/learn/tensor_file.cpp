@@ -71,7 +71,7 @@ void TensorWriter::append(const std::string& name, std::string_view type, std::s
 }
 
 std::string TensorWriter::bytes() const {
-  std::string header = "{" + join(entries_, ",") + "}";
+  std::string header = fmt::format("{{{}}}", join(entries_, ","));
   header.resize((header.size() + 7) / 8 * 8, ' ');
   const std::uint64_t size = header.size();
   return std::string(reinterpret_cast<const char*>(&size), sizeof size) + header + data_;

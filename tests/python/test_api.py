@@ -110,7 +110,7 @@ class Resolving(unittest.TestCase):
         frame = RESOLVER.resolve('Ann said "<b>she</b>" left.')._repr_html_()
         page = html.unescape(frame.split('srcdoc="')[1].split('"')[0])
         self.assertTrue(page.lower().startswith("<!doctype html>"))
-        self.assertIn("&lt;", page)
+        self.assertIn("&#60;", page)
         self.assertNotIn("<b>she", page)
 
 

@@ -51,7 +51,7 @@ class Component(unittest.TestCase):
             Path(model).unlink()
             for name in ("own", "built-in"):
                 # In a new process, which knows the component only by its entry point.
-                code = f"import spacy; print(spacy.load('{folder}/{name}')({TEXT!r}).spans['coref_clusters_1'])"
+                code = f"import spacy; d = spacy.load('{folder}/{name}')({TEXT!r}); print(d.spans['coref_clusters_1'])"
                 self.assertEqual(
                     subprocess.check_output([sys.executable, "-c", code], text=True), "[Clara, her, She]\n"
                 )
