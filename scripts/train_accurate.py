@@ -24,7 +24,9 @@ WEIGHT_DECAY = 0.05
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("examples", type=Path, help="the folder of examples")
-    parser.add_argument("output", type=Path, help="a folder for checkpoints, weights.safetensors and a link to the encoder")
+    parser.add_argument(
+        "output", type=Path, help="a folder for checkpoints, weights.safetensors and a link to the encoder"
+    )
     parser.add_argument("--encoder", default="FacebookAI/roberta-base", help="a name on the hub, or a folder")
     parser.add_argument("--layers", type=int, default=10, help="how many of the encoder's layers to keep")
     parser.add_argument("--adapted", type=int, default=2, help="how many of those, from the top, get adapters")

@@ -19,7 +19,7 @@ bool is_single_quote(WordId word) { return is_any(word, "'"_w, "‘"_w, "`"_w); 
 std::string straightened(std::string_view form) {
   constexpr std::string_view curly = "’";
   std::string text(form);
-  for (std::size_t at = 0; (at = text.find(curly, at)) != std::string::npos;) text.replace(at, curly.size(), "'");
+  for (std::size_t at = 0; (at = text.find(curly, at)) != std::string::npos;) text.replace(at, curly.size(), 1, '\'');
   return text;
 }
 
@@ -33,7 +33,9 @@ std::vector<std::string> spell_words(const Document& document) {
     const bool is_quote = is_double_quote(word) || is_single_quote(word);
     const bool opens = is_quote && (document.tags[token] == Tag::open_quote || is_any(word, "“"_w, "``"_w, "‘"_w));
     clings = clings || clings_to_last(word) || (is_quote && !opens);
-    spellings.emplace_back(clings ? "" : " ") += is_double_quote(word) ? "\"" : is_quote ? "'" : straightened(document.form(token));
+    spellings.emplace_back(clings ? "" : " ") += is_double_quote(word) ? "\""
+                                                 : is_quote            ? "'"
+                                                                       : straightened(document.form(token));
     clings = opens || clings_to_next(word);
   }
   return spellings;

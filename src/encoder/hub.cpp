@@ -62,8 +62,7 @@ void download(const std::string& repository, const std::string& revision, const 
   const std::string url = fmt::format("{}/{}/resolve/{}/{}", endpoint, repository, revision, file);
   const File output(std::fopen(path.c_str(), "wb"), std::fclose);
   const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl(curl_easy_init(), curl_easy_cleanup);
-  if (!output || !curl)
-    throw InputError({path}, "cannot write", "set TMPDIR to a folder that you may write to");
+  if (!output || !curl) throw InputError({path}, "cannot write", "set TMPDIR to a folder that you may write to");
   std::array<char, CURL_ERROR_SIZE> reason{};
   curl_easy_setopt(curl.get(), CURLOPT_URL, url.c_str());
   curl_easy_setopt(curl.get(), CURLOPT_WRITEDATA, output.get());

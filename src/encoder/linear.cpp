@@ -76,8 +76,8 @@ void Linear::apply(const Matrix& inputs, Matrix& outputs) const {
 }
 
 void Linear::apply_quantised(const Matrix& inputs, Matrix& outputs) const {
-  thread_local std::vector<std::uint8_t> bytes;
-  thread_local std::vector<std::int32_t> products;
+  thread_local AlignedVector<std::uint8_t> bytes;
+  thread_local AlignedVector<std::int32_t> products;
   outputs.reshape(inputs.rows, bias_.columns);
   bytes.resize(std::max(bytes.size(), inputs.values.size()));
   products.resize(std::max(products.size(), outputs.values.size()));

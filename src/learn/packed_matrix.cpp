@@ -1,6 +1,7 @@
 #include "reconcile/learn/packed_matrix.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 
@@ -63,41 +64,55 @@ bool is_supported() { return __builtin_cpu_supports("avx2") != 0 && __builtin_cp
   }
 }
 
-/// The same sums, with a panel's 16 columns in one register and the product and sum in one instruction.
+/// The same sums for several panels at once, with a panel's 16 columns in one register.
+template <int panels>
 [[gnu::target("avx512f,avx512vnni")]] void multiply_wide_tile(const std::int16_t* left, int pairs,
                                                               const std::int16_t* panel, const float* row_scales,
                                                               const float* column_scales, float* sum, int stride,
                                                               int rows) {
-  __m512i totals[tile_rows]{};
+  __m512i totals[tile_rows * panels]{};
   for (std::ptrdiff_t k = 0; k < pairs; ++k) {
-    const __m512i right = _mm512_loadu_si512(panel + 32 * k);
+    __m512i right[panels];
+#pragma GCC unroll 4
+    for (int j = 0; j < panels; ++j) right[j] = _mm512_loadu_si512(panel + 32 * (j * pairs + k));
 #pragma GCC unroll 6
     for (int i = 0; i < tile_rows; ++i) {
       std::int32_t pair = 0;
       std::memcpy(&pair, left + 2 * (i * pairs + k), sizeof pair);
-      totals[i] = _mm512_dpwssd_epi32(totals[i], right, _mm512_set1_epi32(pair));
+      const __m512i factors = _mm512_set1_epi32(pair);
+#pragma GCC unroll 4
+      for (int j = 0; j < panels; ++j) {
+        // In assembly, since GCC 12 copies every sum to another register and back around the intrinsic.
+        asm("vpdpwssd %2, %1, %0" : "+v"(totals[i * panels + j]) : "v"(right[j]), "v"(factors));
+      }
     }
   }
-#pragma GCC unroll 6
-  for (int i = 0; i < tile_rows; ++i) {
+#pragma GCC unroll 24
+  for (int tile = 0; tile < tile_rows * panels; ++tile) {
+    const int i = tile / panels;
+    const int column = tile % panels * matrix_alignment;
     if (i >= rows) break;
-    const __m512 scales = _mm512_mul_ps(_mm512_loadu_ps(column_scales), _mm512_set1_ps(row_scales[i]));
-    float* out = sum + i * stride;
-    _mm512_storeu_ps(out, _mm512_fmadd_ps(_mm512_maskz_cvtepi32_ps(0xFFFF, totals[i]), scales, _mm512_loadu_ps(out)));
+    const __m512 scales = _mm512_mul_ps(_mm512_loadu_ps(column_scales + column), _mm512_set1_ps(row_scales[i]));
+    float* out = sum + i * stride + column;
+    _mm512_storeu_ps(out,
+                     _mm512_fmadd_ps(_mm512_maskz_cvtepi32_ps(0xFFFF, totals[tile]), scales, _mm512_loadu_ps(out)));
   }
 }
 
 void multiply_packed(Matrix& sum, const Matrix& left, const std::int16_t* panels, const float* column_scales) {
-  const auto multiply = __builtin_cpu_supports("avx512vnni") != 0 ? multiply_wide_tile : multiply_tile;
+  constexpr std::array wide_tiles{multiply_wide_tile<1>, multiply_wide_tile<2>, multiply_wide_tile<3>,
+                                  multiply_wide_tile<4>};
+  const bool is_wide = __builtin_cpu_supports("avx512vnni") != 0;
   const int pairs = (left.columns + 1) / 2;
   std::vector<std::int16_t> tile(tile_rows * 2 * pairs);
   float row_scales[tile_rows]{};
   for (int row = 0; row < left.rows; row += tile_rows) {
     const int rows = std::min(tile_rows, left.rows - row);
     for (int i = 0; i < rows; ++i) row_scales[i] = quantise(left[row + i], left.columns, &tile[i * 2 * pairs]);
-    for (int column = 0; column < sum.columns; column += matrix_alignment) {
-      multiply(tile.data(), pairs, panels + column * 2 * pairs, row_scales, column_scales + column, sum[row] + column,
-               sum.columns, rows);
+    for (int column = 0, taken = 1; column < sum.columns; column += taken * matrix_alignment) {
+      if (is_wide) taken = std::min<int>(wide_tiles.size(), (sum.columns - column) / matrix_alignment);
+      (is_wide ? wide_tiles[taken - 1] : multiply_tile)(tile.data(), pairs, panels + column * 2 * pairs, row_scales,
+                                                        column_scales + column, sum[row] + column, sum.columns, rows);
     }
   }
 }

@@ -76,7 +76,7 @@ class VectorReader {
     if (space == std::string_view::npos || rest_.size() - space - 1 < size)
       fail_truncated(fmt::format("word {} is cut short", file_.words.size() + 1));
     file_.words.emplace_back(rest_.substr(0, space));
-    std::vector<float>& values = file_.vectors.values;
+    AlignedVector<float>& values = file_.vectors.values;
     values.resize(values.size() + file_.vectors.columns);
     std::memcpy(&values[values.size() - file_.vectors.columns], &rest_[space + 1], size);
     rest_.remove_prefix(space + 1 + size);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/align/aligned_allocator.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -21,10 +22,14 @@ namespace reconcile {
 using Lanes = float __attribute__((vector_size(32), aligned(4), may_alias));
 
 /// Row-major. `matrix[i]` points at a row.
+/// Starts on a cache line, since a vector load that straddles two costs twice as much.
+template <class T>
+using AlignedVector = std::vector<T, boost::alignment::aligned_allocator<T, 64>>;
+
 struct Matrix {
   int rows = 0;
   int columns = 0;
-  std::vector<float> values;
+  AlignedVector<float> values;
 
   Matrix() = default;
   Matrix(int row_count, int column_count) { reset(row_count, column_count); }

@@ -17,7 +17,7 @@ class PackedMatrix {
   void multiply_add(Matrix& sum, const Matrix& left, const Matrix& weights) const;
 
  private:
-  std::vector<std::int16_t> panels_;  ///< For each 16 columns, for each two rows, those columns' pairs of values.
+  AlignedVector<std::int16_t> panels_;  ///< For each 16 columns, for each two rows, those columns' pairs of values.
   std::vector<float> scales_;
 };
 

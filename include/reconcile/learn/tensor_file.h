@@ -46,8 +46,7 @@ class TensorWriter {
   [[nodiscard]] std::string bytes() const;
 
  private:
-  template <class T>
-  void add(const std::string& name, std::string_view type, int columns, const std::vector<T>& values) {
+  void add(const std::string& name, std::string_view type, int columns, const auto& values) {
     append(name, type, values.size() / columns, columns, std::as_bytes(std::span(values)));
   }
   void append(const std::string& name, std::string_view type, std::size_t rows, int columns,
