@@ -10,7 +10,7 @@ from pathlib import Path
 
 import torch
 from accurate.corpus import Document, add_frozen_states, batches, join_views, load_view, read_corpus, word_states
-from accurate.encoder import Encoder
+from accurate.encoder import Encoder, precision
 from accurate.head import Head
 from accurate.watch import dev_score
 from safetensors.torch import load_file, save_file
@@ -37,12 +37,6 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--threads", type=int, default=torch.get_num_threads(), help="on a CPU")
     parser.add_argument("--seed", type=int, default=0, help="for the first weights and the order of examples")
     return parser.parse_args()
-
-
-def precision() -> torch.autocast:
-    device = torch.get_default_device().type
-    is_quick = torch.cuda.is_bf16_supported() if device == "cuda" else "bf16" in Path("/proc/cpuinfo").read_text()
-    return torch.autocast(device, torch.bfloat16, enabled=is_quick)
 
 
 def train_epoch(

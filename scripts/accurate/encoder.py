@@ -28,6 +28,12 @@ MARGIN = 32
 MOST_SUBWORDS = 8
 
 
+def precision() -> torch.autocast:
+    device = torch.get_default_device().type
+    is_quick = torch.cuda.is_bf16_supported() if device == "cuda" else "bf16" in Path("/proc/cpuinfo").read_text()
+    return torch.autocast(device, torch.bfloat16, enabled=is_quick)
+
+
 @dataclass
 class Reading:
     """A document's subwords in windows, laid end to end."""
@@ -116,8 +122,12 @@ class Encoder(nn.Module):
         return states
 
     def _attend(self, *window: Tensor) -> Tensor:
-        heads = (part.unflatten(1, (self.config["num_attention_heads"], -1)).transpose(0, 1)[None] for part in window)
-        return functional.scaled_dot_product_attention(*heads)[0].transpose(0, 1).flatten(1)
+        query, key, value = (
+            part.unflatten(1, (self.config["num_attention_heads"], -1)).transpose(0, 1) for part in window
+        )
+        # Spelt out, since on a CPU in bf16 this takes half the time of scaled_dot_product_attention.
+        weights = (query / math.sqrt(query.shape[2]) @ key.mT).softmax(2)
+        return (weights @ value).transpose(0, 1).flatten(1)
 
     def _product(self, name: str, inputs: Tensor) -> Tensor:
         outputs = functional.linear(inputs, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])

@@ -8,7 +8,7 @@ import torch
 from measure import run
 
 from .corpus import Document, load_view, word_states
-from .encoder import Encoder
+from .encoder import Encoder, precision
 from .head import START_PLACES, Head
 
 THRESHOLD = 0.4
@@ -17,7 +17,9 @@ THRESHOLD = 0.4
 @torch.no_grad()
 def clusters(document: Document, encoder: Encoder, head: Head, adapts: bool) -> list[list[tuple[int, int]]]:
     view = {name: value.to(torch.get_default_device()) for name, value in load_view(document.groups[0][1][0]).items()}
-    mentions = head.mentions(view, word_states([document], encoder, adapts))
+    with precision():
+        states = word_states([document], encoder, adapts)
+    mentions = head.mentions(view, states)
     spans = view["places"][:, 1:3].clone()
     starts, ends = head.boundary_scores(view, mentions).tensor_split([START_PLACES], 1)
     moved = view["boundaries"][:, 0]

@@ -4,6 +4,7 @@
 #include "reconcile/pipeline/model.h"
 #include "reconcile/syntax/conversion.h"
 #include "reconcile/syntax/name_types.h"
+#include "reconcile/syntax/titles.h"
 
 namespace reconcile {
 
@@ -19,6 +20,7 @@ void complete_layers(Document& document, const AnnotationOptions& options) {
     if (options.mode == Annotate::all || (!document.layers.has(layer) && !is_derivable)) wanted.add(layer);
   }
   if (!wanted.empty()) (options.annotator ? *options.annotator : built_in_annotator()).annotate(document, wanted);
+  if (wanted.has(Layer::dependencies)) attach_titles(document);
   if (wanted.has(Layer::named_entities)) harmonise_name_types(document, built_in_lexicon());
   derive_layers(document);
 }

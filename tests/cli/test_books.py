@@ -43,6 +43,13 @@ class Cast(ProgramTest):
         self.assertEqual(len({character.entity for character in found.values()}), len(found))
         self.assertEqual({(character.share, character.wrong_gender) for character in found.values()}, {(1, 0)})
 
+    def test_a_title_stays_with_its_name_however_it_is_parsed(self):
+        text = (
+            "Miss Crawford's enjoyment was great. You and Miss Crawford made me nice. Miss Crawford need not urge it."
+        )
+        spelt = [m["text"].removesuffix("'s") for e in self.entities(text) for m in e["mentions"]]
+        self.assertEqual(spelt.count("Miss Crawford"), 3)
+
     def test_a_narrator_is_nobody_else(self):
         entities = self.entities(family_saga(True))
         narrator = find_character(entities, "my")
