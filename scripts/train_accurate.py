@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Fine-tunes an encoder with low-rank adapters, jointly with a ranker, on the examples that
-`reconcile train --examples` wrote. Run it again to go on from the last epoch. See docs/accurate.md."""
+`reconcile train --examples` wrote. It keeps the weights of the epoch that scores best on dev.
+Run it again to go on from the last epoch. See docs/accurate.md."""
 
 import argparse
 import json
@@ -29,10 +30,10 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--encoder", default="FacebookAI/roberta-base", help="a name on the hub, or a folder")
     parser.add_argument("--layers", type=int, default=10, help="how many of the encoder's layers to keep")
-    parser.add_argument("--adapted", type=int, default=2, help="how many of those, from the top, get adapters")
+    parser.add_argument("--adapted", type=int, default=6, help="how many of those, from the top, get adapters")
     parser.add_argument("--rank", type=int, default=16, help="the adapters' rank")
-    parser.add_argument("--frozen-epochs", type=int, default=2, help="quick epochs that train the head alone")
-    parser.add_argument("--epochs", type=int, default=4, help="epochs that train the adapters too")
+    parser.add_argument("--frozen-epochs", type=int, default=1, help="quick epochs that train the head alone")
+    parser.add_argument("--epochs", type=int, default=5, help="epochs that train the adapters too")
     parser.add_argument("--dropout", type=float, default=0.4, help="in the head")
     parser.add_argument("--threads", type=int, default=torch.get_num_threads(), help="on a CPU")
     parser.add_argument("--seed", type=int, default=0, help="for the first weights and the order of examples")
@@ -126,18 +127,19 @@ def main(options: argparse.Namespace) -> None:
     )
     parts = {"encoder": encoder, "head": head, "optimiser": optimiser}
     checkpoint = options.output / "checkpoint.pt"
-    saved = torch.load(checkpoint) if checkpoint.exists() else {"epochs": 0}
+    saved = torch.load(checkpoint) if checkpoint.exists() else {"epochs": 0, "best": 0.0}
     for name in parts.keys() & saved.keys():
         parts[name].load_state_dict(saved[name])
     for epoch in range(saved["epochs"], options.frozen_epochs + options.epochs):
         start = time.perf_counter()
         torch.manual_seed(options.seed + epoch)
         loss = train_epoch(train, encoder, head, optimiser, options, epoch)
-        state = {name: part.state_dict() for name, part in parts.items()}
-        torch.save(state | {"epochs": epoch + 1}, checkpoint.with_suffix(".part"))
-        checkpoint.with_suffix(".part").rename(checkpoint)
-        save_weights(encoder, head, options)
         score = dev_score(dev, encoder, head, epoch >= options.frozen_epochs, options.output)
+        if score >= saved["best"]:
+            save_weights(encoder, head, options)
+        saved = {"epochs": epoch + 1, "best": max(score, saved["best"])}
+        torch.save(saved | {name: part.state_dict() for name, part in parts.items()}, checkpoint.with_suffix(".part"))
+        checkpoint.with_suffix(".part").rename(checkpoint)
         print(f"epoch {epoch + 1}: loss {loss:.1f}, CoNLL {score:.2f}, {time.perf_counter() - start:.0f} s", flush=True)
 
 

@@ -17,6 +17,17 @@ for document in reconcile.Resolver().pipe(json.loads(line)["text"] for line in o
     document.entities
 """
 
+SPARK = """
+import sys, time, reconcile.spark
+from pyspark.sql import SparkSession
+spark = SparkSession.builder.master("local[2]").config("spark.ui.enabled", "false").getOrCreate()
+texts = spark.read.json(sys.argv[1]).repartition(2).cache()
+for _ in range(2):  # The first round starts the workers.
+    start = time.perf_counter()
+    reconcile.spark.resolve(texts).write.parquet(sys.argv[1] + ".parquet", mode="overwrite")
+print(time.perf_counter() - start)
+"""
+
 # The first pattern that a function's name matches gives its stage.
 STAGES = {
     "Matrix products (annotator 9 parts in 10)": r"multiply|quantise",
@@ -71,12 +82,15 @@ def python_pipe(data: Path, scratch: Path) -> None:
     python = ROOT / "build/python/bin/python"
     if not python.exists():
         sys.exit("error: run scripts/test-python first, which installs the package")
-    many = write_texts(scratch / "many.jsonl", plain_texts(data / "ontogum/train.conllu") * 2)
+    texts = plain_texts(data / "ontogum/train.conllu") * 4
+    many = write_texts(scratch / "many.jsonl", texts)
     with cores(2):
         runs = [(resolving(many, threads=2, runs=1), timed(python, "-c", PIPE, many)) for _ in range(3)]
+        spark = float(timed("env", f"PYSPARK_PYTHON={python}", python, "-c", SPARK, many).output)
     binary, pipe = (min(side).seconds for side in zip(*runs, strict=True))
-    header = ["Binary (s)", "`pipe` (s)", "Share of the binary's throughput"]
-    print_table("Python on two cores, start-up included", header, [[binary, pipe, f"{binary / pipe:.0%}"]])
+    times = {"The binary": binary, "`pipe`": pipe, "Spark, once started": spark}
+    rows = ([name, f"{words_in(texts) / seconds:,.0f}", f"{binary / seconds:.0%}"] for name, seconds in times.items())
+    print_table("Python on two cores", ["Caller", "Words a second", "Share of the binary's"], rows)
 
 
 def stages(data: Path, scratch: Path) -> None:

@@ -41,7 +41,7 @@ class Ranker(ProgramTest):
 
     def test_models_describe_themselves(self):
         listed = json.loads(self.out("model", "list", "--json"))
-        self.assertEqual([card["name"] for card in listed], ["default", "reconcile", "sieve", "annotator"])
+        self.assertEqual([card["name"] for card in listed], ["default", "accurate", "reconcile", "sieve", "annotator"])
         for card in listed:
             info = json.loads(self.out("model", "info", "--json", card["name"]))
             self.assertTrue(all(info[key] for key in ["stages", "training_data", "licences", "scores", "config"]))
@@ -58,7 +58,9 @@ class Ranker(ProgramTest):
             self.assertGreater(scores["conll"], 50)
 
     def test_the_built_in_models_stay_small(self):
-        self.assertLess(sum(path.stat().st_size for path in (ROOT / "data/models").iterdir()), 20e6)
+        sizes = {path.stem: path.stat().st_size for path in (ROOT / "data/models").iterdir()}
+        self.assertLess(sizes.pop("accurate"), 10e6)
+        self.assertLess(sum(sizes.values()), 20e6)
 
     @needs_corpora
     @needs_release_build
