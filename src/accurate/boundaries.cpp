@@ -10,6 +10,15 @@ namespace {
 
 constexpr int width = Head::boundary_width;
 
+bool splits_brackets(const Document& document, TokenRange range) {
+  int depth = 0;
+  for (int token = range.begin; token < range.end && depth >= 0; ++token) {
+    if (is_any(document.words[token], "("_w, "["_w)) ++depth;
+    if (is_any(document.words[token], ")"_w, "]"_w)) --depth;
+  }
+  return depth != 0;
+}
+
 TokenRange likeliest_range(const ranker::Sheet& sheet, int m, const Head& head, const Matrix& words,
                            const float* query) {
   const Profile& mention = sheet.mentions[m];
@@ -35,7 +44,9 @@ TokenRange likeliest_range(const ranker::Sheet& sheet, int m, const Head& head, 
     for (float& unit : hidden) unit = std::max(unit, 0.0F);
     best[side] = std::max(best[side], {dot(hidden.data(), head.boundary_weights[0], width), token});
   }
-  return {best[0].second, best[1].second + 1};
+  // The two ends are chosen apart, so neither knows of a bracket that the other leaves open.
+  const TokenRange likeliest{best[0].second, best[1].second + 1};
+  return splits_brackets(sheet.context.document, likeliest) ? mention.range : likeliest;
 }
 
 }  // namespace

@@ -131,6 +131,14 @@ class Running(WithEncoder):
         self.assertGreater(len(spans), 30)
         self.assertEqual([(a, b) for a, b in combinations(spans, 2) if a == b or b[0] < -a[1] < -b[1]], [])
 
+    def test_a_moved_boundary_splits_no_brackets(self):
+        text = "The firm (which runs buses) sold a van (a red one) to the school (in Porto), and it broke down."
+        options = ["-m", MODEL, "--encoder", self.encoder, "--singletons", "keep", "--to", "jsonl"]
+        entities = json.loads(self.out("resolve", *options, stdin=text))["entities"]
+        texts = [mention["text"] for entity in entities for mention in entity["mentions"]]
+        self.assertGreater(len(texts), 3)
+        self.assertEqual([text for text in texts if text.count("(") != text.count(")")], [])
+
     def test_examples_go_out_and_weights_come_back(self):
         self.call("train", "--config", "ranker.json", "--init", RANKER, "--examples", "examples")
         index = [json.loads(line) for line in (self.folder / "examples/index.jsonl").read_text().splitlines()]
