@@ -69,7 +69,7 @@ def main() -> None:
     print_table("Subword ids", ["Texts", "Number", "Differing"], ([n, len(sets[n]), w] for n, w in wrong.items()))
     difference = largest_difference(folder, [*documents[::10], "Hi.", awkward[0]])
     print(f"\nThe largest difference from PyTorch's fp32 states is {difference:.1e}.")
-    example = [sys.executable, "-B", ROOT / "tests/python/examples.py", "torch"]
+    example = [sys.executable, "-B", str(ROOT / "tests/python/examples.py"), "torch"]
     subprocess.run(example, env=os.environ | {"RECONCILE": PROGRAM}, check=True)
     sys.exit(any(wrong.values()) or difference > 1e-3)
 

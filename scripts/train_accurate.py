@@ -130,7 +130,7 @@ def main(options: argparse.Namespace) -> None:
     saved = torch.load(checkpoint) if checkpoint.exists() else {"epochs": 0, "best": 0.0}
     for name in parts.keys() & saved.keys():
         parts[name].load_state_dict(saved[name])
-    for epoch in range(saved["epochs"], options.frozen_epochs + options.epochs):
+    for epoch in range(int(saved["epochs"]), options.frozen_epochs + options.epochs):
         start = time.perf_counter()
         torch.manual_seed(options.seed + epoch)
         loss = train_epoch(train, encoder, head, optimiser, options, epoch)
