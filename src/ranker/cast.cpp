@@ -26,11 +26,12 @@ struct Evidence {
   int as_speaker = 0;
   int he = 0;
   int she = 0;
+  int introduced = 0;  ///< As in "my friend Hall".
 
   Evidence& operator+=(const Evidence& other) {
     return *this = {
-               uses + other.uses, quoted + other.quoted, as_person + other.as_person, as_speaker + other.as_speaker,
-               he + other.he,     she + other.she};
+               uses + other.uses, quoted + other.quoted, as_person + other.as_person,  as_speaker + other.as_speaker,
+               he + other.he,     she + other.she,       introduced + other.introduced};
   }
   [[nodiscard]] bool is_spoken_only() const { return quoted >= clear_majority * uses; }
   [[nodiscard]] Gender gender_by_pronouns() const {
@@ -84,7 +85,10 @@ class Casting {
       cast.character_of[m] = is_narrating(mention)    ? narrator
                              : name_of_[m] == nothing ? nothing
                                                       : character[name_of_[m]];
-      if (cast.character_of[m] != nothing) character_at[mention.root] = cast.character_of[m];
+      if (cast.character_of[m] == nothing) continue;
+      character_at[mention.root] = cast.character_of[m];
+      const int phrase = name_of_[m] == nothing ? nothing : introducing_phrase(m);
+      if (phrase != nothing && name_of_[phrase] == nothing) cast.character_of[phrase] = cast.character_of[m];
     }
     for (int m = 0; m < sheet_.size(); ++m) {
       const auto speaker = character_at.find(sheet_.mentions[m].voice.speaker);
@@ -95,6 +99,19 @@ class Casting {
 
  private:
   static bool is_narrating(const Profile& mention) { return mention.is(PronounGroup::i) && !mention.voice.is_quoted(); }
+
+  /// "My friend Hall", for the name in it.
+  [[nodiscard]] int introducing_phrase(int name) const {
+    const Profile& inner = sheet_.mentions[name];
+    for (int m = name - 1; m >= inner.outermost && inner.role == Relation::appos; --m) {
+      const Profile& outer = sheet_.mentions[m];
+      if (outer.root == inner.governor && outer.root + 1 == inner.range.begin && outer.range.contains(inner.range) &&
+          outer.type() == MentionType::nominal && !outer.is_coordination && outer.animacy == Animacy::animate &&
+          outer.number == Number::singular)
+        return m;
+    }
+    return nothing;
+  }
 
   void read_names() {
     std::set<int> speakers;
@@ -111,6 +128,7 @@ class Casting {
           mention.name_type == NameType::person || (!mention.is_proper && mention.animacy == Animacy::animate);
       names_[number->second].evidence +=
           {1, mention.voice.is_quoted() ? 1 : 0, is_person ? 1 : 0, speakers.contains(mention.root) ? 1 : 0};
+      if (introducing_phrase(m) != nothing) ++names_[number->second].evidence.introduced;
     }
   }
 
@@ -162,9 +180,9 @@ class Casting {
     std::unordered_map<std::string, int> lead;
     for (int i = 0; i < count(names_); ++i) {
       Name& name = names_[i];
-      const auto& [uses, quoted, as_person, as_speaker, he, she] = name.evidence;
-      // The name finder may be wrong about a name throughout a book. Only people speak in quotations, or are "he".
-      const int as_agent = std::max(as_speaker, he + she);
+      const auto& [uses, quoted, as_person, as_speaker, he, she, introduced] = name.evidence;
+      // The name finder may be wrong about a name throughout a book. Only people speak, or are "he" or "my friend".
+      const int as_agent = std::max({as_speaker, he + she, introduced});
       name.is_person = name.spelling.title != Title::none || 2 * as_person > uses ||
                        (as_agent >= least_uses && 15 * as_agent > uses);
       if (!name.is_person) continue;

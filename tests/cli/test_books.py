@@ -50,6 +50,12 @@ class Cast(ProgramTest):
         spelt = [m["text"].removesuffix("'s") for e in self.entities(text) for m in e["mentions"]]
         self.assertEqual(spelt.count("Miss Crawford"), 3)
 
+    def test_a_phrase_that_introduces_a_name_is_that_character(self):
+        letters = "Susan wrote to her friend Harriet. Edmund thought of his friend Aldous, and sighed."
+        entities = self.entities(f"{family_saga(False)}\n\n{letters}")
+        for name, phrase in (("Harriet", "her friend Harriet"), ("Aldous", "his friend Aldous")):
+            self.assertEqual(find_character(entities, phrase).entity, find_character(entities, name).entity, phrase)
+
     def test_a_narrator_is_nobody_else(self):
         entities = self.entities(family_saga(True))
         narrator = find_character(entities, "my")
