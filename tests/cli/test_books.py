@@ -51,10 +51,10 @@ class Cast(ProgramTest):
         self.assertEqual(spelt.count("Miss Crawford"), 3)
 
     def test_a_phrase_that_introduces_a_name_is_that_character(self):
-        letters = "Susan wrote to her friend Harriet. Edmund thought of his friend Aldous, and sighed."
-        entities = self.entities(f"{family_saga(False)}\n\n{letters}")
-        for name, phrase in (("Harriet", "her friend Harriet"), ("Aldous", "his friend Aldous")):
-            self.assertEqual(find_character(entities, phrase).entity, find_character(entities, name).entity, phrase)
+        # The name finder takes Boston for a place.
+        scene = "Nothing came from Boston. Boston was far away. Edmund thought of his friend Boston, and sighed."
+        entities = self.entities("\n\n".join([family_saga(False), *[scene] * 4]))
+        self.assertEqual(find_character(entities, "his friend Boston"), find_character(entities, "Boston"))
 
     def test_a_narrator_is_nobody_else(self):
         entities = self.entities(family_saga(True))
@@ -84,7 +84,7 @@ class Cast(ProgramTest):
                     "Miss Murdstone",
                     "Traddles",
                 ],
-                {"Mr. Traddles": "Traddles", "Heep": "Uriah"},
+                {"Mr. Traddles": "Traddles", "Heep": "Uriah", "my friend Heep": "Uriah"},
             ),
         }
         for book, (names, variants) in casts.items():
