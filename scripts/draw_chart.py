@@ -5,9 +5,9 @@ import math
 
 from measure import ROOT
 
-WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 720, 360, 60, 15, 700, 310
-RATES = (2, 5.5)  # Powers of ten.
-SCORES = (45, 75)
+WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 720, 440, 60, 15, 700, 390
+RATES = (1.5, 5.5)  # Powers of ten.
+SCORES = (45, 70)
 STYLE = """
 text { font: 13px sans-serif; fill: #555 } line { stroke: #8884 }
 .ours { fill: #1a6fd1; font-weight: bold } .peer { fill: #777 }
