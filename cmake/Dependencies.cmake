@@ -1,6 +1,10 @@
 # Finds every library before any is used, so that a machine without them is told the one command that it needs.
-find_package(Boost 1.74 QUIET COMPONENTS program_options)
-find_package(Eigen3 3.4 QUIET NO_MODULE)
+find_package(Boost 1.74 QUIET CONFIG COMPONENTS program_options)
+# Eigen 5 would refuse a request for 3.4.
+find_package(Eigen3 QUIET NO_MODULE)
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  set(Eigen3_FOUND FALSE)
+endif()
 find_package(fmt QUIET)
 find_package(nlohmann_json 3.10 QUIET)
 find_package(spdlog QUIET)
@@ -20,6 +24,8 @@ endforeach()
 if(missing)
   stop_for_packages("${missing}")
 endif()
+
+message(STATUS "Using fmt ${fmt_VERSION}, Eigen ${Eigen3_VERSION} and Boost ${Boost_VERSION}")
 
 # Only the accurate model needs these.
 if(RECONCILE_ACCURATE)

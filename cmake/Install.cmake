@@ -31,10 +31,11 @@ install(FILES ${generated}/_reconcile DESTINATION ${data}/zsh/vendor-completions
 # The archive also carries the libraries that a .deb would depend on. The old kind of run path is inherited, so that
 # they find one another.
 set(bundled ${CMAKE_INSTALL_LIBDIR}/reconcile)
-set_target_properties(reconcile PROPERTIES INSTALL_RPATH "$ORIGIN/../${bundled}")
-set_target_properties(reconcile_library PROPERTIES INSTALL_RPATH "$ORIGIN/reconcile")
+set(origin "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
+set_target_properties(reconcile PROPERTIES INSTALL_RPATH "${origin}/../${bundled}")
+set_target_properties(reconcile_library PROPERTIES INSTALL_RPATH "${origin}/reconcile")
 foreach(target IN ITEMS reconcile reconcile_library)
-  target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+  link_option_if_known(${target} LINKER:--disable-new-dtags)
 endforeach()
 install(
   CODE "file(GET_RUNTIME_DEPENDENCIES EXECUTABLES $<TARGET_FILE:reconcile> RESOLVED_DEPENDENCIES_VAR libraries
@@ -47,7 +48,8 @@ set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The reconcile developers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "finds which phrases in an English text refer to the same thing")
 set(CPACK_PACKAGE_DESCRIPTION "A coreference resolver and scorer for the CPU, with its models built in.")
-set(CPACK_PACKAGE_FILE_NAME reconcile-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
+set(CPACK_PACKAGE_FILE_NAME reconcile-${PROJECT_VERSION}-${system}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)

@@ -9,10 +9,11 @@ import tempfile
 from pathlib import Path
 
 from bench.against_peers import accuracy, scoring, speed
+from bench.growth import growth
 from bench.scaling import length, python_pipe, stages, two_cores
 from measure import data_folder
 
-PARTS = {part.__name__: part for part in (speed, accuracy, two_cores, length, stages, python_pipe, scoring)}
+PARTS = {part.__name__: part for part in (speed, accuracy, two_cores, length, growth, stages, python_pipe, scoring)}
 
 if __name__ == "__main__":
     if not PARTS.keys() >= set(sys.argv[2:]):

@@ -1,6 +1,7 @@
 """Helpers for the experiment scripts: run the program, score its output, print Markdown tables."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -11,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
-PROGRAM = os.environ.get("RECONCILE", str(ROOT / "build/release/reconcile"))
+BUILT = ROOT / "build/release/reconcile"
+PROGRAM = os.environ.get("RECONCILE", str(BUILT) if BUILT.exists() else "reconcile")
 
 
 @dataclass
@@ -46,7 +48,12 @@ def f1_columns(result: dict[str, Any], metrics: Sequence[str] = ("muc", "bcub", 
     return [*(result["metrics"][metric]["f1"] for metric in metrics), result["conll"]]
 
 
+def cut(percent: float) -> str:
+    """To two decimals as `reconcile score` prints it: cut, not rounded."""
+    return f"{math.trunc(percent * 100 + 1e-9) / 100:.2f}"
+
+
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
     for row in rows:
-        print("| " + " | ".join(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in row) + " |")
+        print("| " + " | ".join(cut(cell) if isinstance(cell, float) else str(cell) for cell in row) + " |")

@@ -1,4 +1,5 @@
-find_package(Catch2 2.13 REQUIRED)
+find_package(Catch2 REQUIRED)
+message(STATUS "Using Catch2 ${Catch2_VERSION}")
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp)
@@ -7,7 +8,8 @@ target_include_directories(unit_tests PRIVATE support)
 target_link_libraries(unit_tests PRIVATE reconcile_pipeline Catch2::Catch2)
 # Optimising the tests themselves takes longer than running them.
 target_compile_options(unit_tests PRIVATE -O0)
-target_compile_definitions(unit_tests PRIVATE CATCH_CONFIG_FAST_COMPILE)
+target_compile_definitions(unit_tests PRIVATE CATCH_CONFIG_FAST_COMPILE CATCH_MAJOR=${Catch2_VERSION_MAJOR})
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Never built from here; listed so that clang-tidy has its flags.
 add_library(fuzz_entry OBJECT EXCLUDE_FROM_ALL fuzz/fuzz.cpp)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <map>
 #include <memory>
@@ -62,6 +63,10 @@ class Document {
   /// As `reconcile resolve --to FORMAT` writes it: "resolved", "jsonl", "html", "pretty", "conll", "conllu" or "e2e".
   [[nodiscard]] std::string write(const std::string& format) const;
 
+  /// For handing a document to another process. Only the release that wrote the bytes reads them.
+  [[nodiscard]] std::string to_bytes() const;
+  static Document from_bytes(const std::string& bytes);
+
  private:
   friend class Resolver;
   struct State;
@@ -71,8 +76,9 @@ class Document {
 struct Settings {
   std::optional<double> threshold;  ///< The least probability for a link. By default the model's.
   std::optional<bool> keep_singletons;
-  std::string encoder;  ///< A folder with a local copy of the accurate model's encoder.
-  int threads = 0;      ///< 0 for all cores.
+  std::string encoder;    ///< A folder with a local copy of the accurate model's encoder.
+  int threads = 0;        ///< 0 for all cores.
+  std::string annotator;  ///< A trained annotator's file, in place of the model's.
 };
 
 /// A loaded model. Any number of threads may use one at once.
@@ -85,6 +91,9 @@ class Resolver {
   [[nodiscard]] Document resolve(const Input& input) const;
   /// On all cores, and in order. One bad input does not stop the others.
   [[nodiscard]] std::vector<std::variant<Document, Error>> resolve_all(const std::vector<Input>& inputs) const;
+  /// The same, but once another thread sets `stop` it soon returns, with an error for each input that is not done.
+  [[nodiscard]] std::vector<std::variant<Document, Error>> resolve_all(const std::vector<Input>& inputs,
+                                                                       const std::atomic<bool>& stop) const;
 
  private:
   struct State;

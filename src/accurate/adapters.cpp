@@ -1,13 +1,15 @@
 #include "reconcile/accurate/adapters.h"
 
-#include <fmt/core.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <filesystem>
 
-#include "reconcile/core/files.h"
 #include "reconcile/core/json.h"
 #include "reconcile/core/log.h"
+#include "reconcile/core/output.h"
 #include "reconcile/core/word.h"
 #include "reconcile/encoder/hub.h"
 
@@ -19,28 +21,21 @@ using encoder::Precision;
 using encoder::Transformer;
 
 fs::path cache_folder() {
-  for (const auto& [variable, below] : {std::pair{"XDG_CACHE_HOME", "reconcile"}, {"HOME", ".cache/reconcile"}}) {
-    if (const char* folder = std::getenv(variable); folder != nullptr && *folder != '\0')
-      return fs::path(folder) / below;
-  }
-  throw InputError({}, "there is no cache folder for the encoder", "set XDG_CACHE_HOME or HOME");
+  const std::string caches = encoder::user_cache_folder();
+  if (caches.empty()) throw InputError({}, "there is no cache folder for the encoder", "set XDG_CACHE_HOME or HOME");
+  return fs::path(caches) / "reconcile";
 }
 
-/// Downloads wait here, outside the cache, until they have been checked.
-class ScratchFolder {
+/// Keeps two pulls from writing to one download. The second waits, and then finds the work done.
+class CacheLock {
  public:
-  ScratchFolder() : path(fs::temp_directory_path() / "reconcile-XXXXXX") {
-    if (mkdtemp(path.data()) == nullptr)
-      throw InputError({path}, "cannot make the folder", "set TMPDIR to one that you may write to");
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
+  CacheLock() : descriptor_(open(cache_folder().c_str(), O_RDONLY)) { flock(descriptor_, LOCK_EX); }
+  CacheLock(const CacheLock&) = delete;
+  CacheLock& operator=(const CacheLock&) = delete;
+  ~CacheLock() { close(descriptor_); }
 
-  std::string path;
+ private:
+  int descriptor_;
 };
 
 bool is_usable(const std::string& path) {
@@ -55,7 +50,7 @@ bool is_usable(const std::string& path) {
 }  // namespace
 
 Adapters Adapters::read(const TensorReader& weights) {
-  const Json source = Json::parse(weights.metadata("encoder"));
+  const Json source = parse_json(weights.metadata("encoder"), {"the weights' metadata"});
   Adapters read{source.at("name"), source.at("revision"), {}, source.at("layers"), source.at("frozen")};
   for (const std::string_view file : encoder_files) read.digests.push_back(source.at("sha256").at(file));
   for (int layer = read.frozen_layers; layer < read.layers; ++layer) {
@@ -96,25 +91,37 @@ Transformer Adapters::open(const std::string& folder, Precision precision, const
 std::string Adapters::pull(const std::string& folder, Precision precision) const {
   encoder::require_support();
   std::string path = cache_path(precision);
+  make_folders(cache_folder());
+  const CacheLock lock;
   if (is_usable(path)) return path;
+  const std::string downloads = cache_folder() / fmt::format("download-{:016x}", hash_bytes(join(digests, "")));
   ModelFile cached;
-  if (folder.empty()) {
-    const ScratchFolder scratch;
-    for (const std::string_view file : encoder_files) {
-      log::info("downloading {} of {}", file, repository);
-      encoder::download(repository, revision, std::string(file), fs::path(scratch.path) / file);
-    }
-    if (const std::string_view file = wrong_file(scratch.path); !file.empty()) {
-      throw InputError({std::string(file)}, "the download is corrupt: its SHA-256 is not the expected one",
-                       "run the command again; if this recurs, check the proxy and HF_ENDPOINT");
-    }
-    merge(scratch.path, precision).save(cached);
-  } else {
-    open(folder, precision, "").save(cached);
-  }
-  fs::create_directories(cache_folder());
+  (folder.empty() ? merge(fetch(downloads), precision) : open(folder, precision, "")).save(cached);
   write_file(path, cached.bytes());
+  fs::remove_all(downloads);
   return path;
+}
+
+std::string Adapters::fetch(const std::string& downloads) const {
+  for (const std::string& snapshot : encoder::cached_snapshots(repository)) {
+    const auto is_there = [&](std::string_view file) { return fs::exists(fs::path(snapshot) / file); };
+    if (!std::ranges::all_of(encoder_files, is_there) || !wrong_file(snapshot).empty()) continue;
+    log::info("using the copy in {}", snapshot);
+    return snapshot;
+  }
+  make_folders(downloads);
+  for (int i = 0; i < count(encoder_files); ++i) {
+    const std::string file(encoder_files[i]);
+    const std::string path = fs::path(downloads) / file;
+    if (fs::exists(path) && encoder::sha256_of_file(path) == digests[i]) continue;
+    log::info("downloading {} of {}", file, repository);
+    encoder::download(repository, revision, file, path);
+    if (encoder::sha256_of_file(path) == digests[i]) continue;
+    fs::remove(path);
+    throw InputError({file}, "the download is corrupt: its SHA-256 is not the expected one",
+                     "run the command again; if this recurs, check the proxy and HF_ENDPOINT");
+  }
+  return downloads;
 }
 
 Transformer Adapters::merge(const std::string& folder, Precision precision) const {

@@ -8,7 +8,7 @@
 namespace reconcile::accurate {
 namespace {
 
-constexpr int width = Head::boundary_width;
+constexpr int place_width = Head::boundary_width;
 
 bool splits_brackets(const Document& document, TokenRange range) {
   int depth = 0;
@@ -37,12 +37,13 @@ TokenRange likeliest_range(const ranker::Sheet& sheet, int m, const Head& head, 
     const int token = boundary_token(mention, place);
     const int outside = std::clamp(token + 2 * side - 1, seen.begin, seen.last());
     std::array<const float*, 3 + std::tuple_size_v<BoundaryFeatures>> rows{
-        query + side * width, keys[token - seen.begin] + side * width, keys[outside - seen.begin] + (2 + side) * width};
+        query + side * place_width, keys[token - seen.begin] + side * place_width,
+        keys[outside - seen.begin] + (2 + side) * place_width};
     std::ranges::transform(features, rows.begin() + 3, [&](int row) { return head.boundary_embeddings[row]; });
-    std::array<float, width> hidden{};
-    sum_rows(hidden.data(), rows, width);
+    std::array<float, place_width> hidden{};
+    sum_rows(hidden.data(), rows, place_width);
     for (float& unit : hidden) unit = std::max(unit, 0.0F);
-    best[side] = std::max(best[side], {dot(hidden.data(), head.boundary_weights[0], width), token});
+    best[side] = std::max(best[side], {dot(hidden.data(), head.boundary_weights[0], place_width), token});
   }
   // The two ends are chosen apart, so neither knows of a bracket that the other leaves open.
   const TokenRange likeliest{best[0].second, best[1].second + 1};

@@ -1,13 +1,12 @@
 #include "reconcile/accurate/export.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <filesystem>
 #include <map>
 
 #include "reconcile/accurate/inputs.h"
-#include "reconcile/core/files.h"
 #include "reconcile/core/json.h"
+#include "reconcile/core/output.h"
 #include "reconcile/core/parallel.h"
 #include "reconcile/learn/tensor_file.h"
 
@@ -95,7 +94,7 @@ Json clusters_of(const Entities& key) {
 
 void export_examples(const TrainingData& data, const ExtraData& extra, const Lexicon& lexicon, Weights weights,
                      const std::string& folder) {
-  std::filesystem::create_directories(folder);
+  make_folders(folder);
   write_network(weights.network, folder + "/ranker.safetensors");
   weights.chooser.breadth = Breadth::wide;
   const auto write_view = [&](const std::string& name, const Sheet& sheet, const Supervision& supervision,

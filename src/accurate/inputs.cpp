@@ -16,12 +16,7 @@ bool is_double_quote(WordId word) { return is_any(word, "\""_w, "“"_w, "”"_w
 bool is_single_quote(WordId word) { return is_any(word, "'"_w, "‘"_w, "`"_w); }
 
 /// A curly apostrophe costs the encoder two subwords.
-std::string straightened(std::string_view form) {
-  constexpr std::string_view curly = "’";
-  std::string text(form);
-  for (std::size_t at = 0; (at = text.find(curly, at)) != std::string::npos;) text.replace(at, curly.size(), 1, '\'');
-  return text;
-}
+std::string straightened(std::string_view form) { return replaced(form, "’", "'"); }
 
 }  // namespace
 

@@ -1,8 +1,6 @@
 #include "reconcile/analysis/errors.h"
 
-#include <fmt/core.h>
-
-#include <set>
+#include <fmt/format.h>
 
 #include "reconcile/mentions/relations.h"
 
@@ -20,7 +18,6 @@ struct Side {
     }
   }
   [[nodiscard]] bool has(int mention) const { return entity_of[mention] != nothing; }
-  [[nodiscard]] bool links(int a, int m) const { return has(a) && entity_of[a] == entity_of[m]; }
 
   std::vector<int> entity_of;
   std::vector<std::vector<int>> chains;
@@ -35,29 +32,56 @@ std::string in_context(const Document& document, TokenRange range) {
 }
 
 /// A pronoun takes the nearest earlier mention; others the nearest name, else the nearest nominal, else the nearest.
-int spanning_antecedent(const Profiles& mentions, std::span<const int> earlier, int anaphor) {
-  if (mentions[anaphor].is_pronoun()) return earlier.back();
-  return *std::min_element(earlier.rbegin(), earlier.rend(),
-                           [&](int a, int b) { return mentions[a].type() < mentions[b].type(); });
+int spanning_antecedent(const Profile& anaphor, const std::array<int, 3>& last_of_type) {
+  if (anaphor.is_pronoun()) return std::ranges::max(last_of_type);
+  return *std::ranges::find_if(last_of_type, [](int mention) { return mention != nothing; });
 }
+
+/// Counts the earlier mentions with which each makes a target pair, without trying every pair.
+class TargetPairs {
+ public:
+  /// By whether the earlier one is proper.
+  std::array<long, 2> add(const Profile& mention) {
+    std::array<long, 2> pairs{};
+    if (mention.is_pronoun()) return pairs;
+    // All of them, less those with the head and those with the text, plus those taken off twice.
+    constexpr WordId any = 0;
+    for (const WordId head : {any, mention.head_word}) {
+      for (const WordId text : {any, mention.text}) {
+        std::array<long, 2>& seen = seen_[{head, text}];
+        for (const int is_proper : {0, 1})
+          pairs[is_proper] += ((head == any) == (text == any) ? 1 : -1) * seen[is_proper];
+        ++seen[mention.is_proper ? 1 : 0];
+      }
+    }
+    return pairs;
+  }
+
+ private:
+  std::map<std::pair<WordId, WordId>, std::array<long, 2>> seen_;
+};
 
 /// Returns the mentions where the other side starts a further entity within one of this side's.
 std::vector<int> add_link_errors(const Document& document, const Profiles& mentions, const Side& side,
                                  const Side& other, LinkErrors& errors) {
   std::vector<int> cut_off;
-  const auto cell = [&](ByTypes& table, int a, int m) -> long& {
-    return table[static_cast<int>(mentions[m].type())][static_cast<int>(mentions[a].type())];
-  };
   for (const std::vector<int>& chain : side.chains) {
-    std::set<int> pieces;
-    for (int i = 0; i < count(chain); ++i) {
-      const int m = chain[i];
-      for (int j = 0; j < i; ++j) cell(errors.pairs, chain[j], m) += other.links(chain[j], m) ? 0 : 1;
-      const bool starts_piece = !other.has(m) || pieces.insert(other.entity_of[m]).second;
-      if (!starts_piece || i == 0) continue;
+    std::map<int, std::array<long, 3>> pieces;  // The mentions so far in each of the other side's entities, by type.
+    std::array<long, 3> earlier{};
+    std::array<int, 3> last_of_type{nothing, nothing, nothing};
+    for (const int m : chain) {
+      const int type = static_cast<int>(mentions[m].type());
+      const bool starts_piece = !other.has(m) || !pieces.contains(other.entity_of[m]);
+      const int a = m == chain[0] ? nothing : spanning_antecedent(mentions[m], last_of_type);
+      std::array<long, 3> unlinked{};
+      std::array<long, 3>& linked = other.has(m) ? pieces[other.entity_of[m]] : unlinked;
+      for (int i = 0; i < count(earlier); ++i) errors.pairs[type][i] += earlier[i] - linked[i];
+      ++earlier[type];
+      ++linked[type];
+      last_of_type[type] = m;
+      if (!starts_piece || a == nothing) continue;
       if (other.has(m) && pieces.size() > 1) cut_off.push_back(m);
-      const int a = spanning_antecedent(mentions, std::span(chain).first(i), m);
-      ++cell(errors.spanning, a, m);
+      ++errors.spanning[type][static_cast<int>(mentions[a].type())];
       HeadPair& heads =
           errors.heads[{lower_case(document.form(mentions[a].head)), lower_case(document.form(mentions[m].head))}];
       if (heads.times == 0)
@@ -107,11 +131,14 @@ std::pair<MentionErrors, MentionErrors> ErrorAnalysis::add(const DocumentPair& p
     precision.unmatched_mentions += twinless.second - paired;
   }
   for (const std::vector<int>& chain : key.chains) {
-    for (int i = 0; i < count(chain); ++i) {
-      for (const int a : std::span(chain).first(i)) {
-        if (!is_target_pair(mentions[a], mentions[chain[i]])) continue;
-        ++target_pairs;
-        if (!response.links(a, chain[i])) ++missed_target_pairs[mentions[a].is_proper + mentions[chain[i]].is_proper];
+    TargetPairs in_chain;
+    std::map<int, TargetPairs> in_piece;
+    for (const int m : chain) {
+      const std::array<long, 2> all = in_chain.add(mentions[m]);
+      const auto linked = response.has(m) ? in_piece[response.entity_of[m]].add(mentions[m]) : std::array<long, 2>{};
+      for (const int is_proper : {0, 1}) {
+        target_pairs += all[is_proper];
+        missed_target_pairs[is_proper + mentions[m].is_proper] += all[is_proper] - linked[is_proper];
       }
     }
   }

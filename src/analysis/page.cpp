@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "reconcile/analysis/errors.h"
 #include "reconcile/io/html.h"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "reconcile/analysis/errors.h"
 #include "reconcile/core/json.h"
@@ -103,7 +103,7 @@ std::string ErrorAnalysis::json(int most_head_pairs) const {
               {"spurious", precision.unmatched_entities},
               {"split", recall.divided_entities},
               {"merged", precision.divided_entities}}}};
-  for (const auto& [genre, tally] : genres) json["genres"][genre] = Json::parse(score_json(tally));
+  for (const auto& [genre, tally] : genres) json["genres"][genre] = parse_json(score_json(tally), {});
   return as_line(json);
 }
 

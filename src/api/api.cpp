@@ -9,6 +9,10 @@ struct Document::State {
   Record record;
   Entities found;
   std::vector<Entity> entities;
+
+  void fields(auto& archive) {
+    archive(record.location.file, record.format, record.source, record.is_one_of_many, record.document, found);
+  }
 };
 
 struct Resolver::State {
@@ -19,14 +23,22 @@ struct Resolver::State {
 
 namespace {
 
+/// A caller has settings where the command line has flags.
+Error as_public(const std::exception& error) {
+  std::string message = replaced(error.what(), "with --encoder DIR", "as the encoder setting");
+  message = replaced(message, "give --encoder ", "give as the encoder setting ");
+  message = replaced(message, "to --annotator", "as the annotator setting");
+  return Error{replaced(message, "--set: config key", "the setting")};
+}
+
 template <class Work>
 auto with_public_errors(Work work) {
   try {
     return work();
   } catch (const InputError& error) {
-    throw Error(error.what());
+    throw as_public(error);
   } catch (const UsageError& error) {
-    throw Error(error.what());
+    throw as_public(error);
   }
 }
 
@@ -72,6 +84,24 @@ std::string Document::write(const std::string& format) const {
   });
 }
 
+std::string Document::to_bytes() const {
+  ModelFile file;
+  file.put("document " + version(), *state_, 1);
+  return file.bytes();
+}
+
+Document Document::from_bytes(const std::string& bytes) {
+  try {
+    auto state = ModelFile(bytes, "").get<State>("document " + version());
+    state.entities = describe(state.record.document, state.found);
+    Document document;
+    document.state_ = std::make_shared<const State>(std::move(state));
+    return document;
+  } catch (const InputError&) {
+    throw Error("the bytes are not a document that this release wrote; resolve the text again");
+  }
+}
+
 Resolver::Resolver(const std::string& model, const Settings& settings) {
   if (settings.threads < 0) throw Error("threads must be 0, for all cores, or more");
   State state{
@@ -82,6 +112,8 @@ Resolver::Resolver(const std::string& model, const Settings& settings) {
     throw Error("a threshold needs probabilities, and " + model + " is rule-based or gives none");
   const bool keeps = settings.keep_singletons.value_or(state.model.resolver().singletons() == Singletons::keep);
   state.run.options = {.threshold = settings.threshold, .singletons = keeps ? Singletons::keep : Singletons::drop};
+  if (!settings.annotator.empty())
+    state.run.annotation.annotator = with_public_errors([&] { return open_annotator(settings.annotator); });
   state_ = std::make_shared<const State>(std::move(state));
 }
 
@@ -94,15 +126,24 @@ Document Resolver::resolve(const Input& input) const {
 }
 
 std::vector<std::variant<Document, Error>> Resolver::resolve_all(const std::vector<Input>& inputs) const {
+  return resolve_all(inputs, false);
+}
+
+std::vector<std::variant<Document, Error>> Resolver::resolve_all(const std::vector<Input>& inputs,
+                                                                 const std::atomic<bool>& stop) const {
   std::vector<std::variant<Document, Error>> results(inputs.size());
   const auto resolve_one = [&](int i) {
+    const StopScope scope(&stop);
     try {
+      if (stop) throw Stopped();
       const auto state = std::make_shared<Document::State>(Document::State{read_input(inputs[i])});
       state->found = resolve_parsed(state_->model, state_->run, state->record);
       state->entities = describe(state->record.document, state->found);
       std::get<Document>(results[i]).state_ = state;
     } catch (const InputError& error) {
-      results[i] = Error(error.what());
+      results[i] = as_public(error);
+    } catch (const Stopped&) {
+      results[i] = Error("stopped before it was done");
     }
   };
   with_threads(state_->threads, [&] { parallel_for(count(inputs), resolve_one); });

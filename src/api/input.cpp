@@ -1,6 +1,6 @@
 #include "input.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "reconcile/core/json.h"
 

@@ -17,15 +17,14 @@ void analyze(const Arguments& arguments) {
       arguments.has("to") || (format_of_extension(arguments.output()) == Format::html && !arguments.has("json"));
   const int top = arguments.integer("top", 0).value_or(10);
   refuse_overwriting(find_files(paths, input), arguments.output());
-  std::vector<Record> key = pairing.match == Match::exact ? read_corpus({paths[0]}, input, Depth::all_layers)
-                                                          : read_for_scoring(paths[0], input, pairing.match);
+  std::vector<Record> key = read_corpus({paths[0]}, input, Depth::all_layers);
   const std::vector<DocumentPair> pairs =
       pair_documents(key, read_for_scoring(paths[1], input, pairing.match), pairing);
   parallel_for(count(key), [&](int i) { complete_layers(key[i].document); });
   if (as_page) return write_file(arguments.output(), error_page(pairs, built_in_lexicon()));
   ErrorAnalysis analysis;
   for (const DocumentPair& pair : pairs) analysis.add(pair, built_in_lexicon());
-  write_file(arguments.output(), arguments.has("json") ? analysis.json(top) : analysis.text(top));
+  write_report(arguments, arguments.has("json") ? analysis.json(top) : analysis.text(top));
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "arguments.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/program_options.hpp>
 #include <sstream>
@@ -70,6 +70,14 @@ InputOptions Arguments::input_options() const {
   if (has("from") && !is_readable(format_names.find(text("from", "")).value_or(Format::html)))
     refuse("from", "one of conll, conllu, e2e, jsonl, text");
   return {choice("from", format_names), text("include", "")};
+}
+
+std::optional<Format> Arguments::output_format() const {
+  if (text("to", "") == "text")
+    throw UsageError("text is only read; for the text with its pronouns replaced, use --to resolved");
+  if (has("to") && !format_names.find(text("to", "")))
+    refuse("to", "one of conll, conllu, e2e, jsonl, pretty, resolved, html");
+  return choice("to", format_names);
 }
 
 void Arguments::refuse(const std::string& name, std::string_view wanted) const {

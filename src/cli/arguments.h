@@ -41,6 +41,7 @@ class Arguments {
   }
 
   [[nodiscard]] InputOptions input_options() const;
+  [[nodiscard]] std::optional<Format> output_format() const;
   [[nodiscard]] std::string output() const { return text("output", standard_stream); }
 
  private:

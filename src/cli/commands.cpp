@@ -20,14 +20,16 @@ AnnotationOptions annotation_options(const Arguments& arguments) {
           arguments.has("annotator") ? open_annotator(arguments.text("annotator", "")) : nullptr};
 }
 
+void write_report(const Arguments& arguments, std::string_view text) {
+  write_file(arguments.output(), arguments.has("json") ? std::string(text) : printable(text));
+}
+
 Batch batch_from(const Arguments& arguments) {
   Batch batch{.inputs = arguments.positional(),
               .input = arguments.input_options(),
               .output = arguments.output(),
-              .to = arguments.choice("to", format_names),
+              .to = arguments.output_format(),
               .keeps_going = arguments.has("keep-going")};
-  if (batch.to == Format::text)
-    throw UsageError("text is only read; for the text with its pronouns replaced, use --to resolved");
   if (batch.inputs.empty()) batch.inputs.emplace_back(standard_stream);
   return batch;
 }

@@ -1,15 +1,16 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string_view>
 #include <vector>
 
 #include "arguments.h"
+#include "reconcile/core/output.h"
 #include "reconcile/pipeline/batch.h"
 #include "reconcile/pipeline/catalogue.h"
-#include "reconcile/pipeline/evaluation.h"
 #include "reconcile/pipeline/layers.h"
+#include "reconcile/score/corpus.h"
 
 namespace reconcile::cli {
 
@@ -58,6 +59,8 @@ constexpr Flag json{"json", Flag::Takes::nothing, "", "print JSON"};
 }  // namespace flag
 
 AnnotationOptions annotation_options(const Arguments& arguments);
+/// For what people read, in which the names and words of the input must not drive their terminal.
+void write_report(const Arguments& arguments, std::string_view text);
 Batch batch_from(const Arguments& arguments);
 /// `--with` also makes JSON Lines the batch's default output.
 WriteOptions write_options(const Arguments& arguments, Batch& batch);

@@ -25,9 +25,9 @@ void compare(const Arguments& arguments) {
   const Comparison comparison = compare_systems(of_a, tallies(paths[2]), trials, seed);
   if (count(key) < fewest_telling_documents)
     log::warn("the tests resample documents, and {} are too few to show a difference", key.size());
-  write_file(arguments.output(), arguments.has("json")
-                                     ? comparison.json()
-                                     : fmt::format("A: {}\nB: {}\n\n{}", paths[1], paths[2], comparison.table()));
+  write_report(arguments, arguments.has("json")
+                              ? comparison.json()
+                              : fmt::format("A: {}\nB: {}\n\n{}", paths[1], paths[2], comparison.table()));
 }
 
 }  // namespace

@@ -3,13 +3,6 @@
 namespace reconcile::cli {
 namespace {
 
-std::string replaced(std::string_view text, std::string_view old, std::string_view replacement) {
-  std::string result(text);
-  for (std::size_t at = 0; (at = result.find(old, at)) != std::string::npos; at += replacement.size())
-    result.replace(at, old.size(), replacement);
-  return result;
-}
-
 std::vector<std::string> spellings(const Flag& flag) {
   const std::string name = flag.name;
   const std::size_t comma = name.find(',');

@@ -16,11 +16,10 @@ std::string pull(const std::string& name, const Arguments& arguments) {
 void model(const Arguments& arguments) {
   const std::vector<std::string>& words = arguments.positional();
   const bool as_json = arguments.has("json");
-  if (words.size() == 1 && words[0] == "list") return write_file(std::string(standard_stream), list_models(as_json));
+  if (words.size() == 1 && words[0] == "list") return write_report(arguments, list_models(as_json));
   if (words.size() != 2 || !is_any(words[0], "info", "pull"))
     throw UsageError("model takes 'list', 'info MODEL' or 'pull MODEL'");
-  write_file(std::string(standard_stream),
-             words[0] == "info" ? describe_model(words[1], as_json) : pull(words[1], arguments));
+  write_report(arguments, words[0] == "info" ? describe_model(words[1], as_json) : pull(words[1], arguments));
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ void score(const Arguments& arguments) {
   const bool lacks_file = words.size() == 2 && is_drop_in_metric(words[0]) && !std::filesystem::exists(words[0]);
   if (words.size() < 2 || words.size() > 4 || lacks_file)
     throw UsageError("score takes KEY RESPONSE, or METRIC KEY RESPONSE [NAME]");
-  write_file(arguments.output(), words.size() == 2 ? as_table(arguments) : as_scorer_pl(arguments));
+  write_report(arguments, words.size() == 2 ? as_table(arguments) : as_scorer_pl(arguments));
 }
 
 }  // namespace

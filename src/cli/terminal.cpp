@@ -7,6 +7,8 @@
 #include <atomic>
 #include <cstdlib>
 
+#include "reconcile/core/text.h"
+
 namespace reconcile::cli {
 namespace {
 
@@ -33,7 +35,8 @@ void print(spdlog::level::level_enum level, std::string_view message) {
     return std::pair{make("%v"), make("%^%l:%$ %v")};
   }();
   erase_bar();
-  (level == spdlog::level::info ? loggers.first : loggers.second)->log(level, spdlog::string_view_t(message));
+  (level == spdlog::level::info ? loggers.first : loggers.second)
+      ->log(level, spdlog::string_view_t(printable(message)));
 }
 
 void draw_bar(std::string_view task, std::size_t done, std::size_t total) {

@@ -14,6 +14,20 @@ void Document::append_word(std::string_view form, std::string_view separator_bef
   add_token({begin, static_cast<std::uint32_t>(text.size())});
 }
 
+TokenRange Document::with_whole_contractions(TokenRange range) const {
+  while (continues_contraction(range.begin)) --range.begin;
+  while (continues_contraction(range.end)) ++range.end;
+  return range;
+}
+
+void Document::contract(int first, std::string_view spelling) {
+  if (phrase({first, size()}) == spelling) return;
+  for (int token = first; token < size(); ++token) contracted_words[token] = view(tokens[token]);
+  const std::uint32_t begin = tokens[first].begin;
+  text.replace(begin, std::string::npos, spelling);
+  std::fill(tokens.begin() + first, tokens.end(), Span{begin, static_cast<std::uint32_t>(text.size())});
+}
+
 void Document::add_speech(TokenRange range, std::string_view speaker) {
   if (!turns.empty() && turns.back().range.end == range.begin && turns.back().speaker == speaker) {
     turns.back().range.end = range.end;

@@ -44,7 +44,10 @@ const Mention& best_name(const Document& document, const Entity& entity) {
     // Among single words, the usual one is the name and the others are pet names.
     return std::tuple(mention.type, is_rare, -size, size == 1 ? -uses[text(mention)] : 0);
   };
-  return *std::ranges::min_element(entity, {}, rank);
+  // Ranked once each, since a name may be long.
+  std::vector<decltype(rank(entity[0]))> ranks(entity.size());
+  std::ranges::transform(entity, ranks.begin(), rank);
+  return entity[std::ranges::min_element(ranks) - ranks.begin()];
 }
 
 std::string entity_name(const Document& document, const Entity& entity) {

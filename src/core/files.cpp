@@ -1,9 +1,7 @@
 #include "reconcile/core/files.h"
 
-#include <fmt/core.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
-#include <atomic>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -13,9 +11,23 @@
 namespace reconcile {
 namespace {
 
-namespace fs = std::filesystem;
+struct BinaryKind {
+  std::string_view start;
+  std::string_view kind;
+  std::string_view cure;
+};
 
-std::atomic<const char*> current_temporary = nullptr;
+constexpr BinaryKind binary_kinds[] = {
+    {"\x1F\x8B", "a gzip file", "unpack it first: gzip -dc FILE"},
+    {"\x28\xB5\x2F\xFD", "a zstd file", "unpack it first: zstd -dc FILE"},
+    {"\xFD\x37zXZ", "an xz file", "unpack it first: xz -dc FILE"},
+    {"BZh91AY", "a bzip2 file", "unpack it first: bzip2 -dc FILE"},
+    {"PK\x03\x04", "a zip archive or an office document", "unzip it, or extract its text: pandoc -t plain FILE"},
+    {"%PDF-", "a PDF file", "extract its text: pdftotext FILE -"},
+    {"\xFF\xFE", "UTF-16", "convert it: iconv -f UTF-16 -t UTF-8 FILE"},
+    {"\xFE\xFF", "UTF-16", "convert it: iconv -f UTF-16 -t UTF-8 FILE"},
+    {"\xBA\x16\x4F\x2F", "a fastText model", "give the .vec file that fastText writes beside it"},
+    {"RECONCILE-MODEL\n", "a model", "give it to --model"}};
 
 int leave_open(std::FILE* /*file*/) { return 0; }
 
@@ -23,9 +35,12 @@ int leave_open(std::FILE* /*file*/) { return 0; }
 
 File open_for_reading(const std::string& path) {
   if (path == standard_stream) return {stdin, leave_open};
-  if (fs::is_directory(path)) throw InputError({path}, "is a folder", "name a file");
+
   File file(std::fopen(path.c_str(), "rb"), std::fclose);
-  if (!file) throw InputError({path}, fmt::format("cannot read: {}", std::strerror(errno)), "check the path");
+  if (!file)
+    throw InputError({path}, fmt::format("cannot read: {}", std::strerror(errno)),
+                     "check the path and its permissions");
+  if (is_folder(path)) throw InputError({path}, "is a folder", "name a file");
   return file;
 }
 
@@ -42,55 +57,23 @@ std::string read_file(const std::string& path) {
 
 std::string read_text_file(const std::string& path) {
   std::string text = read_file(path);
+  refuse_binary(text, path);
   require_utf8(text, {path, 1});
   if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
   return text;
 }
 
-Output::Output(const std::string& path) : path_(path), file_(stdout, leave_open) {
-  if (path == standard_stream) return;
-  // Renaming over a device or pipe would replace it, and over a link would break it.
-  if (!fs::exists(path) || fs::is_regular_file(path)) {
-    if (fs::exists(path)) path_ = fs::canonical(path);
-    temporary_ = fmt::format("{}.{}.tmp", path_, getpid());
-    current_temporary = temporary_.c_str();
-  }
-  file_ = File(std::fopen((temporary_.empty() ? path_ : temporary_).c_str(), "wb"), std::fclose);
-  if (!file_) {
-    current_temporary = nullptr;
-    fail();
+void refuse_binary(std::string_view first_bytes, const std::string& path) {
+  for (const auto& [start, kind, cure] : binary_kinds) {
+    if (!first_bytes.starts_with(start)) continue;
+    throw InputError({path}, fmt::format("this is {}, not UTF-8 text", kind),
+                     replaced(cure, "FILE", shell_quote(path)));
   }
 }
 
-Output::~Output() {
-  if (temporary_.empty()) return;
-  current_temporary = nullptr;
-  unlink(temporary_.c_str());
-}
-
-void Output::write(std::string_view bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size() || std::fflush(file_.get()) != 0) fail();
-}
-
-void Output::commit() {
-  if (temporary_.empty()) return;
-  if (std::fclose(file_.release()) != 0 || std::rename(temporary_.c_str(), path_.c_str()) != 0) fail();
-}
-
-void Output::abandon_current() {
-  if (const char* path = current_temporary) unlink(path);
-}
-
-void Output::fail() const {
-  throw InputError({path_ == standard_stream ? "standard output" : path_},
-                   fmt::format("cannot write: {}", std::strerror(errno)),
-                   "choose a file in a folder that exists, that you may write to and that has room");
-}
-
-void write_file(const std::string& path, std::string_view bytes) {
-  Output output(path);
-  output.write(bytes);
-  output.commit();
+bool is_folder(const std::string& path) {
+  std::error_code unknown;
+  return std::filesystem::is_directory(path, unknown);
 }
 
 }  // namespace reconcile

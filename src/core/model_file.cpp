@@ -1,6 +1,6 @@
 #include "reconcile/core/model_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zstd.h>
 
 #include "reconcile/core/files.h"

@@ -1,6 +1,6 @@
 #include "reconcile/core/options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <numeric>
@@ -39,8 +39,10 @@ struct Options::Config {
   }
 
   [[nodiscard]] bool is_overridden(std::string_view key) const {
-    return std::ranges::any_of(overridden,
-                               [&](std::string_view set) { return set.starts_with(key) || key.starts_with(set); });
+    const auto holds = [](std::string_view outer, std::string_view inner) {
+      return inner.starts_with(outer) && (inner.size() == outer.size() || inner[outer.size()] == '.');
+    };
+    return std::ranges::any_of(overridden, [&](std::string_view set) { return holds(set, key) || holds(key, set); });
   }
 
   [[nodiscard]] Location locate(std::string_view key) const {
@@ -181,6 +183,23 @@ void Options::reject_unknown_keys() const { config_->reject_unknown(config_->roo
 
 void Options::fail(std::string_view key, std::string_view problem, std::string_view hint) const {
   config_->fail(dotted(key), problem, hint);
+}
+
+std::map<std::string, std::string> Options::values() const {
+  std::map<std::string, std::string> found;
+  std::vector<std::pair<std::string, const Json*>> objects{{"", &config_->root}};
+  while (!objects.empty()) {
+    const auto [prefix, object] = objects.back();
+    objects.pop_back();
+    for (const auto& [name, value] : object->items()) {
+      if (value.is_object()) {
+        objects.emplace_back(prefix + name + ".", &value);
+      } else if (!value.is_null()) {
+        found[prefix + name] = value.is_string() ? value.get<std::string>() : value.dump();
+      }
+    }
+  }
+  return found;
 }
 
 std::string Options::dump() const { return config_->root.dump(2); }

@@ -9,6 +9,7 @@
 #include <atomic>
 #include <exception>
 #include <optional>
+#include <utility>
 
 namespace reconcile {
 namespace {
@@ -18,6 +19,8 @@ constexpr auto parallelism = tbb::global_control::max_allowed_parallelism;
 /// A forked process, as Python's multiprocessing makes, has TBB's locks but not its threads.
 bool is_forked = false;
 [[maybe_unused]] const int fork_watch = pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
+
+thread_local const std::atomic<bool>* stop_flag = nullptr;
 
 OrderedStep rethrow_later() {
   return [error = std::current_exception()] { std::rethrow_exception(error); };
@@ -34,9 +37,21 @@ void with_threads(int threads, const std::function<void()>& work) {
   threads == 0 || is_forked ? work() : tbb::task_arena(threads).execute(work);
 }
 
+StopScope::StopScope(const std::atomic<bool>* flag) : outer_(std::exchange(stop_flag, flag)) {}
+StopScope::~StopScope() { stop_flag = outer_; }
+
 void parallel_for(int size, const std::function<void(int)>& body) {
-  if (size > 1 && !is_forked) return tbb::parallel_for(0, size, body);
-  for (int i = 0; i < size; ++i) body(i);
+  const auto step = [&body, flag = stop_flag](int i) {
+    if (flag != nullptr && *flag) throw Stopped();
+    const StopScope inherited(flag);
+    body(i);
+  };
+  if (size > 1 && !is_forked) {
+    // Otherwise an error elsewhere in an outer loop would cancel this one, and it would return with work undone.
+    tbb::task_group_context context(tbb::task_group_context::isolated);
+    return tbb::parallel_for(0, size, step, context);
+  }
+  for (int i = 0; i < size; ++i) step(i);
 }
 
 void for_each_block(int size, int block_size, const std::function<void(int, int)>& body) {

@@ -1,9 +1,15 @@
 #include "reconcile/core/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <clocale>
+#include <cstdlib>
+#include <memory>
+#if __has_include(<xlocale.h>)
+#include <xlocale.h>
+#endif
 
 #include "reconcile/core/word.h"
 
@@ -65,6 +71,17 @@ void split_on_spaces(std::string_view text, std::vector<std::string_view>& field
   }
 }
 
+// Apple's library has no from_chars for floating point, and plain strtod follows the host program's locale.
+template <>
+std::optional<double> parse_number<double>(std::string_view text) {
+  static const locale_t c_locale = newlocale(LC_ALL_MASK, "C", nullptr);
+  if (text.empty() || is_ascii_space(text[0])) return std::nullopt;
+  const std::string terminated(text);
+  char* end = nullptr;
+  const double number = strtod_l(terminated.c_str(), &end, c_locale);
+  return end == terminated.c_str() + text.size() ? std::optional(number) : std::nullopt;
+}
+
 void require_utf8(std::string_view bytes, const Location& start) {
   for (std::size_t offset = 0; offset < bytes.size();) {
     utf8proc_int32_t value = static_cast<unsigned char>(bytes[offset]);
@@ -74,9 +91,8 @@ void require_utf8(std::string_view bytes, const Location& start) {
       throw InputError({start.file, std::max<std::size_t>(start.line, 1) + std::ranges::count(before, '\n')},
                        fmt::format("byte {} of the line (0x{:02X}) is not UTF-8 text",
                                    offset - (before.rfind('\n') + 1) + 1, static_cast<unsigned char>(bytes[offset])),
-                       fmt::format("convert it from its encoding, such as WINDOWS-1252 or UTF-16: "
-                                   "iconv -f WINDOWS-1252 -t UTF-8 {}",
-                                   shell_quote(start.file)));
+                       fmt::format("convert it from its encoding, such as: iconv -f {} -t UTF-8 {}",
+                                   value == 0 ? "UTF-16LE" : "WINDOWS-1252", shell_quote(start.file)));
     }
     offset += size;
   }
@@ -150,16 +166,49 @@ std::string on_one_line(std::string_view text) {
   return words.empty() ? "_" : join(words, " ");
 }
 
-std::string excerpt(std::string_view text) {
-  std::string shown = "'";
+std::string composed(std::string_view text) {
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return std::string(text);
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
+      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(std::string(text).c_str())), std::free);
+  return result ? std::string(reinterpret_cast<const char*>(result.get())) : std::string(text);
+}
+
+std::string printable(std::string_view text) {
+  std::string out;
+  for (std::size_t offset = 0; offset < text.size();) {
+    const CodePoint point = code_point_at(text, offset);
+    // A stray byte counts as in Latin-1, as some terminals would take it.
+    const char32_t value = point.size == 1 ? static_cast<unsigned char>(text[offset]) : point.value;
+    const bool is_control = value < 0x20 || (value >= 0x7F && value < 0xA0);
+    if (!is_control || is_any(value, U'\n', U'\t')) {
+      out += text.substr(offset, point.size);
+    } else if (!text.substr(offset).starts_with("\r\n")) {
+      out += is_any(value, U'\r', U'\f', U'\v', U'\x85') ? "\n" : "\uFFFD";
+    }
+    offset += point.size;
+  }
+  return out;
+}
+
+std::string shortened(std::string_view text) {
+  std::string shown;
   std::size_t offset = 0;
   while (offset < std::min<std::size_t>(text.size(), 60)) {
     const CodePoint point = code_point_at(text, offset);
     shown += point.kind == CharKind::space ? " " : text.substr(offset, point.size);
     offset += point.size;
   }
-  return shown + (offset < text.size() ? "...'" : "'");
+  return offset < text.size() ? shown + "..." : shown;
 }
+
+std::string replaced(std::string_view text, std::string_view old, std::string_view replacement) {
+  std::string result;
+  for (std::size_t at = 0; (at = text.find(old)) != std::string_view::npos; text.remove_prefix(at + old.size()))
+    result.append(text.substr(0, at)).append(replacement);
+  return result.append(text);
+}
+
+std::string excerpt(std::string_view text) { return fmt::format("'{}'", shortened(text)); }
 
 std::string shell_quote(std::string_view text) {
   const auto is_plain = [](char c) {

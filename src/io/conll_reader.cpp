@@ -1,7 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "conll_rows.h"
+#include "detection.h"
 #include "formats.h"
+#include "reconcile/core/log.h"
 #include "reconcile/io/conll_syntax.h"
 
 namespace reconcile {
@@ -20,7 +22,15 @@ class ConllParser {
     if (begin_line_ != 0 && !ended_) {
       fail(begin_line_, "the document has no '#end document' line", "the file may be cut short; if not, add that line");
     }
-    if (begin_line_ == 0) document_.name = fmt::format("({}); part 000", default_name(record_));
+    if (stray_lines_ > 0) {
+      log::warn("{}:{}: {} line(s) outside '#begin document' and '#end document' are passed over, as by scorer.pl",
+                record_.location.file, first_stray_line_, stray_lines_);
+    }
+    record_.is_unnamed = document_.name.empty();
+    if (record_.is_unnamed) {
+      const std::string place = record_.location.line > 1 ? fmt::format(":{}", record_.location.line) : "";
+      document_.name = fmt::format("({}{}); part 000", default_name(record_), place);
+    }
     record_.key = brackets_.finish(record_.location.file);
     settle_layers();
   }
@@ -36,11 +46,10 @@ class ConllParser {
       begin_line_ = number;
     }
     ended_ = ended_ || is_conll_document_end(line);
+    if (is_content(line) && stray_lines_++ == 0) first_stray_line_ = number;
   }
 
   void read_sentence(Rows rows) {
-    if (ended_)
-      fail(rows[0].number, "a word follows '#end document'", "put a '#begin document (NAME); part 000' line before it");
     const TokenRange sentence{document_.size(), document_.size() + count(rows)};
     document_.sentences.push_back(sentence);
     for (const ConllRow& row : rows) {
@@ -138,6 +147,8 @@ class ConllParser {
   Depth depth_;
   ChainBrackets brackets_;
   std::size_t begin_line_ = 0;
+  std::size_t first_stray_line_ = 0;
+  int stray_lines_ = 0;
   bool ended_ = false;
   bool has_name_column_ = false;
 };

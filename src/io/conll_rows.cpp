@@ -1,8 +1,10 @@
 #include "conll_rows.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
+
+#include "reconcile/io/conll_syntax.h"
 
 namespace reconcile {
 namespace {
@@ -72,6 +74,21 @@ void separate_coreference(std::span<ConllRow> rows, const std::string& file) {
   }
 }
 
+/// CoNLL-2012 starts each row with the document's name, which may be a number too, but then has a part and an index.
+bool are_numbered(std::span<const ConllRow> rows) {
+  const auto number = [&](int row, int column) { return parse_number<int>(rows[row].cell(column)); };
+  if (!is_any(number(0, 0), 0, 1)) return false;
+  if (rows.size() > 1) return number(1, 0) == number(0, 0).value_or(0) + 1;
+  return count(rows[0].cells) < 3 || !is_any(number(0, count(rows[0].cells) == 3 ? 1 : 2), 0, 1);
+}
+
+bool has_begin_line(std::string_view source) {
+  while (!source.empty()) {
+    if (conll_document_name(take_line(source))) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void walk_conll(const Record& record, const std::function<void(std::span<const ConllRow>)>& on_sentence,
@@ -81,13 +98,19 @@ void walk_conll(const Record& record, const std::function<void(std::span<const C
   const auto end_sentence = [&] {
     if (used == 0) return;
     separate_coreference({rows.data(), used}, record.location.file);
+    for (ConllRow& row : std::span(rows).first(used)) row.starts_with_number = false;
+    if (are_numbered({rows.data(), used})) {
+      for (ConllRow& row : std::span(rows).first(used)) row.starts_with_number = true;
+    }
     on_sentence({rows.data(), used});
     used = 0;
   };
   std::string_view rest = record.source;
+  bool is_inside = !has_begin_line(rest);
   for (std::size_t number = record.location.line; !rest.empty(); ++number) {
     const std::string_view line = take_line(rest);
-    if (line.starts_with('#') || trim(line).empty()) {
+    if (!is_inside || line.starts_with('#') || trim(line).empty()) {
+      is_inside = (is_inside || conll_document_name(line)) && !is_conll_document_end(line);
       end_sentence();
       on_other_line(line, number);
       continue;

@@ -25,14 +25,20 @@ struct ConllRow {
   std::vector<std::string_view> cells;  ///< Without the coreference column.
   std::string_view coreference;         ///< Empty, at the line's end, if the file leaves it so.
 
+  /// Its columns are a number, the word, and then any that we do not read, as in SemEval-2010.
+  bool starts_with_number = false;
+
   /// Empty if the file stops short of that column.
-  [[nodiscard]] std::string_view cell(int column) const { return column < count(cells) ? cells[column] : ""; }
+  [[nodiscard]] std::string_view cell(int column) const {
+    return column < count(cells) && !starts_with_number ? cells[column] : "";
+  }
   [[nodiscard]] std::string_view word() const {
-    return cells.empty() ? "_" : cells[std::min(conll_column::word, count(cells) - 1)];
+    return cells.empty() ? "_" : cells[std::min(starts_with_number ? 1 : conll_column::word, count(cells) - 1)];
   }
 };
 
-/// Walks a record's source: its sentences as checked rows, and every other line as it is.
+/// Walks a record's source: its sentences as checked rows, and every other line as it is, including any outside the
+/// document's '#begin' and '#end'.
 void walk_conll(const Record& record, const std::function<void(std::span<const ConllRow>)>& on_sentence,
                 const std::function<void(std::string_view line, std::size_t number)>& on_other_line);
 

@@ -1,7 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "conll_rows.h"
+#include "detection.h"
 #include "formats.h"
+#include "reconcile/io/conll_syntax.h"
 
 namespace reconcile {
 namespace {
@@ -51,6 +53,12 @@ std::string as_cell(std::string_view text) {
   return cell;
 }
 
+std::string name_cell(const Document& document) {
+  const std::string_view path = name_and_part(document.name).first;
+  // A leading '#' would turn every line into a comment.
+  return (path.starts_with('#') ? "_" : "") + as_cell(path);
+}
+
 /// The columns whose layers our annotators made, by position.
 std::vector<std::pair<int, Column>> predicted_columns(const Document& document) {
   std::vector<std::pair<int, Column>> columns;
@@ -70,11 +78,12 @@ std::vector<std::pair<int, Column>> predicted_columns(const Document& document) 
 }
 
 /// A row too short for the layers becomes a full one.
-std::string filled_row(const ConllRow& row, int position, int token,
+std::string filled_row(const ConllRow& row, std::string_view name, int position, int token,
                        const std::vector<std::pair<int, Column>>& columns) {
   const std::string index = std::to_string(position);
   std::vector<std::string_view> cells = row.cells;
-  if (count(cells) <= conll_column::word) cells = {cells.size() > 1 ? cells[0] : "-", "0", index, row.word()};
+  if (count(cells) <= conll_column::word || row.starts_with_number)
+    cells = {cells.size() > 1 && !row.starts_with_number ? cells[0] : name, "0", index, row.word()};
   cells.resize(std::max(count(cells), conll_column::named_entity + 1), "-");
   for (const auto& [column, values] : columns) cells[column] = values[token];
   return join(cells, "\t") + "\t";
@@ -82,7 +91,10 @@ std::string filled_row(const ConllRow& row, int position, int token,
 
 std::string rewrite_source(const Record& record, const Column& coreference) {
   const std::vector<std::pair<int, Column>> filled = predicted_columns(record.document);
-  std::string out;
+  const std::string name = name_cell(record.document);
+  // Among others in one output, a document with no name of its own could not be told apart.
+  const bool needs_name = record.is_unnamed && record.is_one_of_many;
+  std::string out = needs_name ? fmt::format("#begin document {}\n", on_one_line(record.document.name)) : "";
   int token = 0;
   const auto on_sentence = [&](std::span<const ConllRow> rows) {
     for (const ConllRow& row : rows) {
@@ -90,14 +102,17 @@ std::string rewrite_source(const Record& record, const Column& coreference) {
         out.append(row.line.data(), row.coreference.data());
         if (row.coreference.empty() && !row.line.ends_with('\t')) out += '\t';
       } else {
-        out += filled_row(row, static_cast<int>(&row - rows.data()), token, filled);
+        out += filled_row(row, name, static_cast<int>(&row - rows.data()), token, filled);
       }
       const std::string& cell = coreference[token++];
       out.append(cell.empty() ? std::string_view("-") : cell) += '\n';
     }
   };
-  walk_conll(record, on_sentence, [&](std::string_view line, std::size_t) { out.append(line) += '\n'; });
-  return out;
+  walk_conll(record, on_sentence, [&](std::string_view line, std::size_t) {
+    const bool is_frame = line.starts_with('#') && (conll_document_name(line) || is_conll_document_end(line));
+    if (!needs_name || (!is_frame && !is_content(line))) out.append(line) += '\n';
+  });
+  return needs_name ? out + "#end document\n" : out;
 }
 
 std::string write_from_layers(const Document& document, const Column& coreference) {
@@ -105,8 +120,7 @@ std::string write_from_layers(const Document& document, const Column& coreferenc
   const Column names = named_entity_column(document);
   const std::vector<int> turn_of = index_by_token(document.turns, document.size());
   const auto [path, part] = name_and_part(document.name);
-  // A leading '#' would turn every line into a comment.
-  const std::string name = (path.starts_with('#') ? "_" : "") + as_cell(path);
+  const std::string name = name_cell(document);
   std::string out = fmt::format("#begin document ({}); part {:03}\n", on_one_line(path), part);
   for (const TokenRange sentence : document.sentences) {
     for (int token = sentence.begin; token < sentence.end; ++token) {

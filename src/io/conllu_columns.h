@@ -9,6 +9,13 @@ namespace reconcile::conllu {
 
 enum Column { id, form, lemma, upos, xpos, features, head, relation, enhanced, misc, column_count };
 
+/// Other notations for coreference in the last column.
+constexpr std::pair<std::string_view, std::string_view> foreign_fields[] = {{"ClusterId=", "CorefUD 0.1"},
+                                                                            {"ClusterId[", "CorefUD 0.1"},
+                                                                            {"MentionSpan=", "CorefUD 0.1"},
+                                                                            {"Identity=", "Universal Anaphora"},
+                                                                            {"Coref=", "another tool"}};
+
 inline bool is_multiword(std::string_view id_cell) { return id_cell.find('-') != std::string_view::npos; }
 inline bool is_empty_node(std::string_view id_cell) { return id_cell.find('.') != std::string_view::npos; }
 

@@ -1,6 +1,6 @@
 #include "conllu_entities.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace reconcile::conllu {
 namespace {
@@ -14,18 +14,17 @@ std::vector<TokenRange> pieces_of(const Mention& mention) {
   return pieces;
 }
 
-int head_token(const Mention& mention, int position) {
-  for (const TokenRange piece : pieces_of(mention)) {
-    if (position >= 1 && position <= piece.size()) return piece.begin + position - 1;
-    position -= piece.size();
-  }
-  return nothing;
-}
-
-int head_position(const Mention& mention) {
+/// Counted from 1 among the mention's words and empty nodes.
+int head_position(const Mention& mention, const std::vector<int>& empty_nodes) {
   const int head_index = mention.head == nothing ? mention.range.last() : mention.head;
-  int position = head_index - mention.range.begin + 1;
-  for (const TokenRange gap : mention.gaps) position -= gap.end <= head_index ? gap.size() : 0;
+  const auto nodes_through = [&](int token) {
+    return token + static_cast<int>(std::ranges::upper_bound(empty_nodes, token) - empty_nodes.begin());
+  };
+  int position = 0;
+  for (const TokenRange piece : pieces_of(mention)) {
+    if (piece.begin <= head_index)
+      position += nodes_through(std::min(piece.last(), head_index)) - nodes_through(piece.begin) + 1;
+  }
   return position;
 }
 
@@ -41,6 +40,7 @@ EntityBrackets::EntityBrackets(std::string_view fields) {
 }
 
 void EntityBrackets::read(std::string_view value, TokenRange node, int empty_node, const Location& where) {
+  token_of_node_.push_back(node.size() > 0 ? node.begin : nothing);
   std::vector<std::string_view> fields;
   while (!value.empty()) {
     const bool opens = value.front() == '(';
@@ -55,7 +55,8 @@ void EntityBrackets::read(std::string_view value, TokenRange node, int empty_nod
     }
     if (opens) {
       const bool has_head = head_field_ != nothing && head_field_ < count(fields);
-      open_[id].push_back({node.begin, has_head ? parse_number<int>(fields[head_field_]).value_or(0) : 0, where.line});
+      open_[id].push_back({node.begin, count(token_of_node_) - 1,
+                           has_head ? parse_number<int>(fields[head_field_]).value_or(0) : 0, where.line});
     }
     if (closes) close(id, node.end, empty_node, where);
     value.remove_prefix(end + (closes ? 1 : 0));
@@ -87,7 +88,11 @@ void EntityBrackets::close(const std::string& id, int end, int empty_node, const
   Mention& mention = continues ? entity[unfinished_[name]] : entity.back();
   if (continues && mention.range.end < opening.token) mention.gaps.push_back({mention.range.end, opening.token});
   mention.range.end = end;
-  mention.head = head_token(mention, opening.head);
+  const int earlier = continues ? nodes_in_earlier_pieces_[name] : 0;
+  const int nodes = count(token_of_node_) - opening.node;
+  if (opening.head > earlier && opening.head - earlier <= nodes)
+    mention.head = token_of_node_[opening.node + opening.head - earlier - 1];
+  if (is_piece) nodes_in_earlier_pieces_[name] = earlier + nodes;
 }
 
 Entities EntityBrackets::finish(const std::string& file) {
@@ -99,7 +104,8 @@ Entities EntityBrackets::finish(const std::string& file) {
   return std::move(entities_);
 }
 
-std::vector<std::string> entity_values(const Entities& entities, int tokens, std::string_view prefix) {
+std::vector<std::string> entity_values(const Entities& entities, int tokens, const std::vector<int>& empty_nodes,
+                                       std::string_view prefix) {
   struct Piece {
     TokenRange range;
     std::string id;
@@ -112,7 +118,7 @@ std::vector<std::string> entity_values(const Entities& entities, int tokens, std
       for (int i = 0; i < count(ranges); ++i) {
         std::string id = fmt::format("{}e{}", prefix, entity + 1);
         if (ranges.size() > 1) id += fmt::format("[{}/{}]", i + 1, ranges.size());
-        if (ranges[i].size() > 0) pieces.push_back({ranges[i], id, head_position(mention)});
+        if (ranges[i].size() > 0) pieces.push_back({ranges[i], id, head_position(mention, empty_nodes)});
       }
     }
   }

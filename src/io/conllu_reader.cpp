@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "conllu_columns.h"
 #include "conllu_entities.h"
@@ -20,6 +20,7 @@ class ConlluParser {
 
   void parse() {
     document_.name = default_name(record_);
+    record_.is_unnamed = true;
     for (std::string_view rest = record_.source; !rest.empty(); ++where_.line) {
       const std::string_view line = trim(take_line(rest));
       if (line.empty()) {
@@ -32,12 +33,16 @@ class ConlluParser {
     }
     end_sentence();
     record_.key = brackets_.finish(where_.file);
+    if (!record_.key.empty()) record_.unread_coreference.clear();
     document_.layers.add(Layer::sentences);
   }
 
  private:
   void read_comment(std::string_view line) {
-    if (const auto name = comment_value(line, "newdoc id")) document_.name = *name;
+    if (const std::string_view name = comment_value(line, "newdoc id").value_or(""); !name.empty()) {
+      document_.name = name;
+      record_.is_unnamed = false;
+    }
     if (const auto speaker = comment_value(line, "speaker")) speaker_ = *speaker;
 
     starts_paragraph_ = starts_paragraph_ || line == "# newpar" || line.starts_with("# newpar ");
@@ -59,11 +64,17 @@ class ConlluParser {
     split(cells_[misc], '|', misc_);
     const bool space_follows = misc_value("SpaceAfter=") != "No";
     const int token = document_.size();
+    for (const auto& [field, notation] : foreign_fields) {
+      if (!misc_value(field).empty()) record_.unread_coreference = fmt::format("{}'s {}", notation, field);
+    }
     if (is_multiword(cells_[id])) {
       multiword_end_ = parse_number<int>(cells_[id].substr(cells_[id].find('-') + 1)).value_or(0);
       space_after_multiword_ = space_follows;
+      multiword_form_ = cells_[form];
+      multiword_begin_ = token;
     } else if (is_empty_node(cells_[id])) {
       brackets_.read(misc_value("Entity="), {token, token}, ++empty_nodes_, where_);
+      record_.empty_nodes.push_back(token);
     } else {
       read_word(token, space_follows);
     }
@@ -77,6 +88,8 @@ class ConlluParser {
     }
     const bool breaks = position == 1 && starts_paragraph_;
     document_.append_word(cells_[form].empty() ? "_" : cells_[form], breaks ? "\n\n" : separator_);
+    if (position == multiword_end_ && !is_placeholder(multiword_form_))
+      document_.contract(multiword_begin_, multiword_form_);
     if (position <= multiword_end_) space_follows = position == multiword_end_ && space_after_multiword_;
     separator_ = space_follows ? " " : "";
     empty_nodes_ = 0;
@@ -162,6 +175,8 @@ class ConlluParser {
   std::string_view speaker_;
   std::string_view separator_;
   int sentence_begin_ = 0;
+  std::string_view multiword_form_;
+  int multiword_begin_ = 0;
   int multiword_end_ = 0;
   int empty_nodes_ = 0;
   bool space_after_multiword_ = true;

@@ -1,8 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "conllu_columns.h"
 #include "conllu_entities.h"
 #include "formats.h"
+#include "reconcile/core/log.h"
 
 namespace reconcile {
 namespace {
@@ -27,11 +28,15 @@ std::string_view universal_tag(Tag tag, Relation role) {
   return tag == Tag::UH ? "INTJ" : "X";
 }
 
+/// CoNLL-U must be in Unicode's composed form.
+std::string as_field(std::string_view text) { return composed(on_one_line(text)); }
+
 class ConlluWriter {
  public:
   ConlluWriter(const Record& record, const Entities& entities)
       : document_(record.document),
-        values_(entity_values(entities, document_.size(), fmt::format("d{}", record.number))),
+        values_(entity_values(entities, document_.size(), record.empty_nodes,
+                              fmt::format("{}d{}", record.id_prefix, record.number))),
         name_of_(index_by_token(document_.named_entities, document_.size())),
         sentence_of_(index_by_token(document_.sentences, document_.size())) {}
 
@@ -58,10 +63,10 @@ class ConlluWriter {
   }
 
   std::string write_from_layers() {
-    out_ = fmt::format("# newdoc id = {}\n", on_one_line(document_.name));
+    out_ = fmt::format("# newdoc id = {}\n", as_field(document_.name));
     declare_fields();
     // A sentence id has no spaces, and a slash in it would name a zone.
-    std::string id_stem = document_.name;
+    std::string id_stem = as_field(document_.name);
     std::ranges::replace_if(
         id_stem, [](char c) { return c == '/' || is_ascii_space(c); }, '_');
     const std::vector<int> paragraph_of = index_by_token(document_.paragraphs, document_.size());
@@ -71,11 +76,11 @@ class ConlluWriter {
       if (first == 0 || paragraph_of[first] != paragraph_of[first - 1]) out_ += "# newpar\n";
       out_ += fmt::format("# sent_id = {}-{}\n", id_stem, sentence_of_[first] + 1);
       if (turn_of[first] != nothing)
-        out_ += fmt::format("# speaker = {}\n", on_one_line(document_.turns[turn_of[first]].speaker));
-      out_ += fmt::format("# text = {}\n", on_one_line(document_.phrase(sentence)));
+        out_ += fmt::format("# speaker = {}\n", as_field(document_.turns[turn_of[first]].speaker));
+      out_ += fmt::format("# text = {}\n", sentence_text(sentence));
       for (int token = first; token < sentence.end; ++token) {
         const std::string position = std::to_string(token - first + 1);
-        const std::string word = on_one_line(document_.form(token));
+        const std::string word = as_field(document_.form(token));
         std::vector<std::string_view> cells(column_count, "_");
         cells[id] = position;
         cells[form] = word;
@@ -90,6 +95,14 @@ class ConlluWriter {
  private:
   void declare_fields() { out_ += fmt::format("# global.Entity = {}\n", written_entity_fields); }
 
+  /// From the words, since the validator wants a plain space wherever SpaceAfter says that there is one.
+  [[nodiscard]] std::string sentence_text(TokenRange sentence) const {
+    std::string text;
+    for (int token = sentence.begin; token < sentence.end; ++token)
+      text.append(as_field(document_.form(token))).append(document_.space_after(token) ? " " : "");
+    return as_field(text);
+  }
+
   /// Writes a line, with our own values in the columns of the `filled` layers.
   void write_node(std::vector<std::string_view>& cells, int token, LayerSet filled) {
     if (token == nothing) filled = {};
@@ -101,12 +114,11 @@ class ConlluWriter {
       cells[upos] = universal_tag(document_.tags[token], dependency.relation);
       cells[xpos] = tag_names[document_.tags[token]];
     }
-    if (filled.has(Layer::lemmas)) cells[lemma] = lemma_cell = on_one_line(document_.lemmas[token]);
+    if (filled.has(Layer::lemmas)) cells[lemma] = lemma_cell = as_field(document_.lemmas[token]);
     if (filled.has(Layer::dependencies)) {
       const int first = document_.sentences[sentence_of_[token]].begin;
       cells[head] = governor = std::to_string(dependency.head == nothing ? 0 : dependency.head - first + 1);
       cells[relation] = relation_names[dependency.relation];
-      cells[enhanced] = "_";
     }
     const std::string misc_cell = rewrite_misc(cells[misc], token, filled.has(Layer::named_entities));
     cells[misc] = misc_cell;
@@ -116,8 +128,10 @@ class ConlluWriter {
   std::string rewrite_misc(std::string_view cell, int token, bool fills_names) {
     split(cell, '|', fields_);
     std::erase_if(fields_, [&](std::string_view field) {
-      return field == "_" || field.starts_with("Entity=") || field.starts_with("Bridge=") ||
-             field.starts_with("SplitAnte=") || (fills_names && field.starts_with("NER="));
+      const auto is_it = [&](const auto& foreign) { return field.starts_with(foreign.first); };
+      return field == "_" || std::ranges::any_of(foreign_fields, is_it) || field.starts_with("Entity=") ||
+             field.starts_with("Bridge=") || field.starts_with("SplitAnte=") ||
+             (fills_names && field.starts_with("NER="));
     });
     const auto insert_sorted = [&](std::string_view field) {
       fields_.insert(std::ranges::find_if(fields_, [&](std::string_view other) { return other > field; }), field);
@@ -146,6 +160,10 @@ class ConlluWriter {
 }  // namespace
 
 std::string write_conllu(const Record& record, const Entities& entities) {
+  if (record.document.size() == 0) {
+    log::warn("{}: the document is left out, since CoNLL-U cannot hold one without words", record.location.str());
+    return "";
+  }
   ConlluWriter writer(record, entities);
   return record.format == Format::conllu ? writer.rewrite(record.source) : writer.write_from_layers();
 }

@@ -1,6 +1,6 @@
 #include "reconcile/io/html.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 
@@ -76,7 +76,7 @@ std::string marked_passage(const Document& document, TokenRange passage, const s
                          next->errors.empty() ? "" : fmt::format(R"( data-errors="{}")", next->errors));
       open.push_back(&*next);
     }
-    out += escape(document.form(token));
+    out += escape(document.surface(token));
     // Elements cannot cross, so a mention that another crosses stays open until that one ends.
     for (; !open.empty() && open.back()->range.last() <= token; open.pop_back())
       out += fmt::format("<sub>{}</sub></span>", open.back()->entity + 1);
@@ -124,9 +124,9 @@ std::string write_html(const Record& record, const Entities& entities) {
   const Document& document = record.document;
   std::vector<html::Mark> marks;
   for (int id = 0; id < count(entities); ++id) {
-    const std::string name = entity_name(document, entities[id]);
+    const std::string name = shortened(entity_name(document, entities[id]));
     for (const Mention& mention : entities[id]) {
-      marks.push_back({mention.range, id,
+      marks.push_back({document.with_whole_contractions(mention.range), id,
                        mention.probability ? fmt::format("{}, probability {:.2f}", name, *mention.probability) : name});
     }
   }

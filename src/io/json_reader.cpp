@@ -1,6 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats.h"
+#include "json_chains.h"
 #include "reconcile/core/json.h"
 #include "reconcile/text/layout.h"
 
@@ -30,6 +31,7 @@ class JsonReader {
         fail("an entity has no \"mentions\"", R"(write it as {"mentions": [{"start": 0, "end": 5}]})");
       for (const Json& mention : list(entity, "mentions")) spans.push_back(read_span(mention));
     }
+    if (!has("entities")) entities = read_clusters();
     for (const Json& mention : list(json_, "mentions")) candidates.push_back(read_span(mention));
     std::sort(cuts_.begin(), cuts_.end());
     add_blocks(document_, blocks, cuts_);
@@ -81,6 +83,22 @@ class JsonReader {
     if (has("text") && text_of(json_) != text)
       fail(R"(the record has both "text" and "turns", and they differ)", "keep one of them");
     return blocks;
+  }
+
+  /// fastcoref's lists of `[start, end]`. A user's own field of that name must not stop a record from being resolved.
+  std::vector<std::vector<Span>> read_clusters() {
+    std::vector<std::vector<Span>> clusters;
+    try {
+      for (const Json& cluster : list(json_, "clusters")) {
+        std::vector<Span>& spans = clusters.emplace_back();
+        for (const Json& mention : cluster) spans.push_back(read_span(mention));
+      }
+    } catch (const InputError&) {
+      clusters.clear();
+      cuts_.clear();
+    }
+    if (clusters.empty()) record_.unread_coreference = unread_field(json_);
+    return clusters;
   }
 
   /// `[start, end]`, or an object with those keys, in code points.

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -60,7 +60,12 @@ std::string write_error_record(const Record& record, std::string_view message) {
 std::string write_jsonl(const Record& record, const Entities& entities, const WriteOptions& options) {
   const Document& document = record.document;
   Json json{{"id", document.name}};
-  if (record.format == Format::jsonl) json.update(parse_json(record.source, record.location));
+  if (record.format == Format::jsonl) {
+    // Appended, since `update` would search the object for each key.
+    Json own = parse_json(record.source, record.location);
+    for (auto& [key, value] : own.get_ref<Json::object_t&>())
+      (key == "id" ? json["id"] : json.get_ref<Json::object_t&>().emplace_back(key, nullptr).second) = std::move(value);
+  }
   // Beside entities, it is our own field from an earlier run, and would not match the new ones.
   if (json.erase("entities") > 0 || options.with_resolved) json.erase("resolved");
   if (json["id"].is_null()) json["id"] = document.name;

@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "formats.h"
 
@@ -24,6 +25,7 @@ bool LineReader::read_more() {
   if (size < 0) throw InputError(location_, std::strerror(errno), "check the file");
   buffer_.resize(buffer_.size() - block + size);
   at_end_ = size == 0;
+  if (location_.line == 1) refuse_binary(buffer_, location_.file);
   return !at_end_;
 }
 

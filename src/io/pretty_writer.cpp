@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 
@@ -7,24 +7,11 @@
 namespace reconcile {
 namespace {
 
-/// Control characters in a user's text must not drive the terminal.
-void append_printable(std::string& out, std::string_view text) {
-  for (std::size_t offset = 0; offset < text.size();) {
-    const CodePoint point = code_point_at(text, offset);
-    const bool is_control = point.value < 0x20 || (point.value >= 0x7F && point.value < 0xA0);
-    if (!is_control || is_any(point.value, U'\n', U'\t')) {
-      out += text.substr(offset, point.size);
-    } else if (point.value != '\r' || !text.substr(offset).starts_with("\r\n")) {
-      out += is_any(point.value, U'\r', U'\f', U'\v', U'\x85') ? "\n" : "\uFFFD";
-    }
-    offset += point.size;
-  }
-}
-
 std::string bracketed_text(const Document& document, const Entities& entities) {
   std::vector<std::pair<TokenRange, int>> mentions;
   for (int id = 0; id < count(entities); ++id) {
-    for (const Mention& mention : entities[id]) mentions.emplace_back(mention.range, id + 1);
+    for (const Mention& mention : entities[id])
+      mentions.emplace_back(document.with_whole_contractions(mention.range), id + 1);
   }
   std::sort(mentions.begin(), mentions.end());
   std::vector<int> openings(document.size());
@@ -36,8 +23,8 @@ std::string bracketed_text(const Document& document, const Entities& entities) {
   std::string out;
   std::uint32_t written = document.size() == 0 ? 0 : document.tokens[0].begin;
   for (int token = 0; token < document.size(); ++token) {
-    append_printable(out, document.view({written, document.tokens[token].begin}));
-    out.append(openings[token], '[').append(document.form(token)).append(closings[token]);
+    if (!document.continues_contraction(token)) out += document.view({written, document.tokens[token].begin});
+    out.append(openings[token], '[').append(document.surface(token)).append(closings[token]);
     written = document.tokens[token].end;
   }
   return out;
@@ -60,12 +47,13 @@ std::string describe(const Document& document, const Entity& entity) {
 
 std::string write_pretty(const Record& record, const Entities& entities) {
   std::string out;
-  if (record.is_one_of_many) append_printable(out, fmt::format("==> {} <==\n", record.document.name));
+  if (record.is_one_of_many || is_any(record.format, Format::conll, Format::conllu))
+    out += fmt::format("==> {} <==\n", record.document.name);
   if (record.document.size() > 0) out += bracketed_text(record.document, entities) + "\n\n";
   if (entities.empty()) out += "No entities.\n";
   for (int id = 0; id < count(entities); ++id)
-    append_printable(out, fmt::format("{}. {}\n", id + 1, describe(record.document, entities[id])));
-  return out;
+    out += fmt::format("{}. {}\n", id + 1, describe(record.document, entities[id]));
+  return printable(out);
 }
 
 }  // namespace reconcile

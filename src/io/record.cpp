@@ -1,8 +1,9 @@
 #include "reconcile/io/record.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats.h"
+#include "reconcile/core/log.h"
 #include "reconcile/io/html.h"
 #include "reconcile/io/rewriter.h"
 #include "reconcile/text/layout.h"
@@ -19,6 +20,31 @@ std::pair<std::string_view, int> name_and_part(std::string_view name) {
 std::string short_name(std::string_view name) {
   const auto [path, part] = name_and_part(name);
   return fmt::format("{}#{}", path.substr(path.rfind('/') + 1), part);
+}
+
+namespace {
+
+void announce(const Record& record, std::string_view taken, std::string_view left) {
+  if (!record.unread_coreference.empty()) {
+    throw InputError(
+        record.location,
+        fmt::format("the document holds no coreference that can be read, but {}", record.unread_coreference),
+        "convert it to CorefUD 1's Entity=, to CoNLL-2012 or to e2e JSON");
+  }
+  if (!taken.empty())
+    log::write_once(log::Level::info, fmt::format(R"({}: taking "{}", not "{}")", record.location.file, taken, left));
+}
+
+}  // namespace
+
+const Entities& key_of(const Record& record) {
+  announce(record, record.key_field, record.prediction_field);
+  return record.key;
+}
+
+const Entities& response_of(const Record& record) {
+  announce(record, record.prediction_field, record.key_field);
+  return record.prediction ? *record.prediction : record.key;
 }
 
 std::string opening_of(Format format, const std::string& name, std::size_t documents_before, bool after_line_break) {

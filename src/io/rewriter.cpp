@@ -10,6 +10,7 @@ namespace reconcile {
 namespace {
 
 constexpr int longest_name = 12;
+constexpr std::size_t most_name_bytes = 300;
 constexpr int deepest_nesting = 3;
 
 std::string with_first_letter(std::string text, bool is_capital) {
@@ -58,6 +59,7 @@ class Rewriter {
   [[nodiscard]] bool is_usable_name(const Mention& mention) const {
     const TokenRange name = mention.label;
     if (mention.type == MentionType::pronoun || name.size() == 0 || name.size() > longest_name) return false;
+    if (document_.phrase(name).size() > most_name_bytes) return false;
     const std::span<const Tag> tags(&document_.tags[name.begin], name.size());
     const auto is_aside = [](Tag tag) {
       return is_any(tag, Tag::open_bracket, Tag::close_bracket, Tag::open_quote, Tag::close_quote, Tag::colon) ||
@@ -114,6 +116,7 @@ class Rewriter {
       const float probability = mention.range < named.range
                                     ? std::min(mention.probability.value_or(1), named.probability.value_or(1))
                                     : mention.probability.value_or(1);
+      if (document_.contracted_words.contains(token)) continue;
       if (!pronoun || pronoun.person() != 3 || pronoun.form == PronounForm::reflexive || probability < threshold)
         continue;
       if (reads_alike_at(name, token) && !would_break_agreement(name, token) && !is_fixed_phrase(name, token) &&
@@ -148,7 +151,7 @@ class Rewriter {
       if (names_.contains(token) && depth < deepest_nesting && !names_.at(token).contains(pronoun)) {
         text += replacement(token, depth + 1);
       } else {
-        text += introduces ? "the" : document_.form(token);
+        text += introduces ? "the" : document_.surface(token);
       }
       if (token < name.last() && document_.space_after(token)) text += ' ';
     }

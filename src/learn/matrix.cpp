@@ -78,8 +78,8 @@ template <int parts>
     high += *reinterpret_cast<const Lanes*>(left + i + 8) * *reinterpret_cast<const Lanes*>(right + i + 8);
   }
   low += high;
-  low += __builtin_shufflevector(low, low, 4, 5, 6, 7, 0, 1, 2, 3);
-  low += __builtin_shufflevector(low, low, 2, 3, 0, 1, 6, 7, 4, 5);
+  low += Lanes{low[4], low[5], low[6], low[7], low[0], low[1], low[2], low[3]};
+  low += Lanes{low[2], low[3], low[0], low[1], low[6], low[7], low[4], low[5]};
   float sum = low[0] + low[1];
   for (; i < size; ++i) sum += left[i] * right[i];
   return sum;

@@ -34,9 +34,9 @@ bool is_supported() { return __builtin_cpu_supports("avx2") != 0 && __builtin_cp
   return scale;
 }
 
-[[gnu::target("avx2,fma")]] void multiply_tile(const std::int16_t* left, int pairs, const std::int16_t* panel,
-                                               const float* row_scales, const float* column_scales, float* sum,
-                                               int stride, int rows) {
+[[gnu::target("avx2,fma")]] void multiply_narrow_tile(const std::int16_t* left, int pairs, const std::int16_t* panel,
+                                                      const float* row_scales, const float* column_scales, float* sum,
+                                                      int stride, int rows) {
   using Integers = std::int32_t __attribute__((vector_size(32)));
   Integers low[tile_rows]{};
   Integers high[tile_rows]{};
@@ -111,8 +111,9 @@ void multiply_packed(Matrix& sum, const Matrix& left, const std::int16_t* panels
     for (int i = 0; i < rows; ++i) row_scales[i] = quantise(left[row + i], left.columns, &tile[i * 2 * pairs]);
     for (int column = 0, taken = 1; column < sum.columns; column += taken * matrix_alignment) {
       if (is_wide) taken = std::min<int>(wide_tiles.size(), (sum.columns - column) / matrix_alignment);
-      (is_wide ? wide_tiles[taken - 1] : multiply_tile)(tile.data(), pairs, panels + column * 2 * pairs, row_scales,
-                                                        column_scales + column, sum[row] + column, sum.columns, rows);
+      (is_wide ? wide_tiles[taken - 1] : multiply_narrow_tile)(tile.data(), pairs, panels + column * 2 * pairs,
+                                                               row_scales, column_scales + column, sum[row] + column,
+                                                               sum.columns, rows);
     }
   }
 }

@@ -1,6 +1,6 @@
 #include "reconcile/learn/tensor_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 
@@ -22,7 +22,7 @@ TensorReader::TensorReader(std::string path) : path_(std::move(path)) {
   if (std::fread(header.data(), 1, header.size(), file.get()) != header.size()) fail("the file is cut short");
   const std::uint64_t start = sizeof header_size + header_size;
   try {
-    const Json json = Json::parse(header);
+    const Json json = parse_json(header, {path_});
     for (const auto& [name, entry] : json.items()) {
       if (name == "__metadata__") {
         entry.get_to(metadata_);

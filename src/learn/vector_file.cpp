@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <cstring>
@@ -15,14 +15,17 @@ constexpr int most_dimensions = 4096;
 class VectorReader {
  public:
   VectorReader(const std::string& path, int most_words)
-      : bytes_(read_file(path)), rest_(bytes_), where_{path, 1}, most_words_(most_words) {}
+      : source_(open_for_reading(path)), where_{path, 1}, most_words_(most_words) {}
 
   VectorFile read() {
+    top_up();
+    refuse_binary(rest_, where_.file);
     if (rest_.starts_with(byte_order_mark)) rest_.remove_prefix(byte_order_mark.size());
     const std::optional<int> promised = read_header();
     const bool is_binary = promised && !next_line_is_text();
     const int wanted = std::min(most_words_, promised.value_or(most_words_));
-    while (count(file_.words) < wanted && !trim(rest_).empty()) is_binary ? read_binary_row() : read_text_row();
+    for (; count(file_.words) < wanted && !trim(rest_).empty(); top_up())
+      is_binary ? read_binary_row() : read_text_row();
     if (promised && count(file_.words) < wanted)
       fail_truncated(fmt::format("it promises {} words and holds {}", *promised, file_.words.size()));
     if (promised && wanted == *promised && !trim(rest_).empty()) {
@@ -40,6 +43,16 @@ class VectorReader {
   }
 
  private:
+  /// Keeps more than the longest row in view, so that a file of gigabytes is never in memory whole.
+  void top_up() {
+    constexpr std::size_t longest_row = 1 << 18;
+    if (rest_.size() > longest_row || std::feof(source_.get()) != 0) return;
+    const std::size_t kept = rest_.size();
+    bytes_.erase(0, bytes_.size() - kept).resize(4 * longest_row);
+    bytes_.resize(kept + std::fread(&bytes_[kept], 1, bytes_.size() - kept, source_.get()));
+    rest_ = bytes_;
+  }
+
   [[noreturn]] void fail_truncated(std::string_view detail) const {
     throw InputError(where_, fmt::format("the vector file is truncated: {}", detail), "download or export it again");
   }
@@ -102,6 +115,7 @@ class VectorReader {
     ++where_.line;
   }
 
+  File source_;
   std::string bytes_;
   std::string_view rest_;
   Location where_;

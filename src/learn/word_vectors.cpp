@@ -1,19 +1,19 @@
 #include "reconcile/learn/word_vectors.h"
 
-#include <Eigen/Eigenvalues>
+#include <cmath>
 #include <mutex>
 
+#include "principal_components.h"
 #include "reconcile/core/text.h"
 
 namespace reconcile {
 namespace {
 
-using Dense = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-
-Eigen::Map<Dense> view(Matrix& matrix) { return {matrix.values.data(), matrix.rows, matrix.columns}; }
-
 void normalise_rows(Matrix& matrix) {
-  for (int row = 0; row < matrix.rows; ++row) view(matrix).row(row).normalize();
+  for (int row = 0; row < matrix.rows; ++row) {
+    const float length = std::sqrt(dot(matrix[row], matrix[row], matrix.columns));
+    for (int i = 0; i < matrix.columns && length > 0; ++i) matrix[row][i] /= length;
+  }
 }
 
 }  // namespace
@@ -21,11 +21,16 @@ void normalise_rows(Matrix& matrix) {
 void reduce_dimensions(Matrix& vectors, int dimensions) {
   if (dimensions >= vectors.columns) return;
   normalise_rows(vectors);
-  Eigen::Map<Dense> original = view(vectors);
-  original.rowwise() -= original.colwise().mean().eval();
-  const Eigen::SelfAdjointEigenSolver<Dense> solver(Dense(original.transpose() * original));
+  Matrix sum(1, vectors.columns);
+  add_rows(sum, vectors);
+  Matrix scatter(vectors.columns, vectors.columns);
+  for (int row = 0; row < vectors.rows; ++row) {
+    add_scaled(vectors[row], sum[0], -1 / static_cast<float>(vectors.rows), vectors.columns);
+    for (int i = 0; i < scatter.rows; ++i) add_scaled(scatter[i], vectors[row], vectors[row][i], scatter.columns);
+  }
+  const Matrix axes = principal_components(scatter, dimensions);
   Matrix reduced(vectors.rows, dimensions);
-  view(reduced).noalias() = original * solver.eigenvectors().rightCols(dimensions);
+  for (int row = 0; row < vectors.rows; ++row) dots(axes[0], dimensions, vectors[row], vectors.columns, reduced[row]);
   vectors = std::move(reduced);
 }
 

@@ -49,8 +49,8 @@ class PairwiseResolver : public Resolver {
         search_(ThresholdSearch::from(config.section("threshold"))) {
     static_cast<void>(config.section("extractor").choice("name", extractor_names, Extractor::ontonotes));
     const Options pairs = config.section("pairs");
-    generator_ = {pairs.choice("name", pair_scheme_names, PairScheme::smart),
-                  pairs.integer("window", 2000, 1, 1000000)};
+    generator_ = {pairs.choice("name", pair_scheme_names, PairScheme::smart), pairs.integer("window", 2000, 1, 1000000),
+                  pairs.integer("most", 300, 1, 1000000)};
     const Options classifier = config.section("classifier");
     static_cast<void>(classifier.choice("name", classifier_names, Classifier::averaged_perceptron));
     settings_ = {classifier.integer("epochs", 15, 1, 10000), classifier.number("margin", 5, 0, 1e6)};
@@ -86,11 +86,18 @@ class PairwiseResolver : public Resolver {
                      Visit visit) const {
     const Hints hints = apply_rules(context, mentions);
     std::vector<int> antecedents;
+    int cut_short = 0;
     for (int anaphor = 0; anaphor < count(mentions); ++anaphor) {
-      generator_.antecedents(mentions, anaphor, entity_of, antecedents);
+      if (!generator_.antecedents(mentions, anaphor, entity_of, antecedents)) ++cut_short;
       for (const int antecedent : antecedents) {
         visit(antecedent, anaphor, encoder_.encode({context, mentions, hints, antecedent, anaphor}));
       }
+    }
+    if (cut_short > 0) {
+      log::warn(
+          "{}: {} mention(s) have over {} others within SmartPG's reach, and the farthest pairs are dropped "
+          "(config keys pairs.most and pairs.window)",
+          excerpt(context.document.name), cut_short, std::min(generator_.most, generator_.window));
     }
   }
 

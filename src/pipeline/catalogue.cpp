@@ -1,6 +1,6 @@
 #include "reconcile/pipeline/catalogue.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 
@@ -13,7 +13,7 @@ namespace {
 
 /// By name: each built-in model's file, stages, training data, licences and scores.
 const Json& cards() {
-  static const Json all = Json::parse(find_resource("data/models/cards.json").value());
+  static const Json all = parse_json(find_resource("data/models/cards.json").value(), {});
   return all;
 }
 
@@ -77,7 +77,7 @@ std::string describe_model(const std::string& name_or_path, bool as_json) {
   Json card{{"name", name_or_path}};
   if (cards().contains(name_or_path)) card.update(cards()[name_or_path]);
   if (name_or_path == "sieve") {
-    card["config"] = Json::parse(find_resource("configs/sieve.json").value());
+    card["config"] = parse_json(find_resource("configs/sieve.json").value(), {});
   } else {
     const ModelFile file = find_model(name_or_path);
     if (!cards().contains(name_or_path) && file.has("provenance")) {

@@ -1,6 +1,6 @@
 #include "reconcile/pipeline/config.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

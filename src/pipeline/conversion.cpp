@@ -14,7 +14,7 @@ Entities expressible(const Record& record, Format format) {
   int unspoken = 0;
   int in_pieces = 0;
   int crossing = 0;
-  Entities entities = record.key;
+  Entities entities = response_of(record);
   sort_entities(entities);
   for (Entity& entity : entities) {
     Entity kept;
@@ -60,7 +60,9 @@ void describe(const Document& document, Entities& entities) {
 std::string convert_record(Record& record, Format format, const WriteOptions& options) {
   parse_record(record, Depth::all_layers);
   const bool has_words = is_any(format, Format::conll, Format::conllu, Format::e2e);
-  if (format == record.format && has_words) return record.source + (record.source.ends_with('\n') ? "" : "\n");
+  const bool needs_name = format == Format::conll && record.is_unnamed && record.is_one_of_many;
+  if (format == record.format && has_words && !record.is_dialect && !needs_name)
+    return record.source + (record.source.ends_with('\n') ? "" : "\n");
   Entities entities = expressible(record, format);
   if (!has_words) {
     complete_layers(record.document);
@@ -72,6 +74,7 @@ std::string convert_record(Record& record, Format format, const WriteOptions& op
   if (format != Format::jsonl || record.format != Format::jsonl || record.key.empty()) return written;
   // The record's own entities may hold more than we read of them.
   Json own = parse_json(record.source, record.location);
+  if (!own.contains("entities")) return written;
   if (options.with_resolved) own["resolved"] = parse_json(written, record.location)["resolved"];
   return own.dump() + "\n";
 }

@@ -21,7 +21,8 @@ void complete_layers(Document& document, const AnnotationOptions& options) {
   }
   if (!wanted.empty()) (options.annotator ? *options.annotator : built_in_annotator()).annotate(document, wanted);
   if (wanted.has(Layer::dependencies)) attach_titles(document);
-  if (wanted.has(Layer::named_entities)) harmonise_name_types(document, built_in_lexicon());
+  if (wanted.has(Layer::named_entities))
+    harmonise_name_types(document, options.lexicon != nullptr ? *options.lexicon : built_in_lexicon());
   derive_layers(document);
 }
 
@@ -37,6 +38,19 @@ const Annotator& built_in_annotator() {
 
 std::shared_ptr<const Annotator> open_annotator(const std::string& path) {
   return std::make_shared<const Annotator>(Annotator::load(ModelFile::open(path)));
+}
+
+// A whole file within the file, since both may have a section of vectors.
+std::shared_ptr<const Annotator> own_annotator(const ModelFile& model) {
+  if (!model.has("own annotator")) return nullptr;
+  const auto bytes = model.get<std::string>("own annotator");
+  return std::make_shared<const Annotator>(Annotator::load({bytes, model.name()}));
+}
+
+void save_own_annotator(const Annotator& annotator, ModelFile& model) {
+  ModelFile inner;
+  annotator.save(inner);
+  model.put("own annotator", inner.bytes(), 1);
 }
 
 }  // namespace reconcile

@@ -7,11 +7,11 @@ namespace reconcile {
 
 Entities resolve_parsed(const Model& model, const ResolveRun& run, Record& record) {
   Document& document = record.document;
-  complete_layers(document, run.annotation);
+  complete_layers(document, model.annotation(run.annotation));
   ResolveOptions options = run.options;
   if (record.candidates && !run.mentions_were_chosen) options.mentions = MentionSource::candidates;
   if (options.mentions != MentionSource::predicted) {
-    document.given_mentions = record.candidates.value_or(mention_ranges(record.key));
+    document.given_mentions = record.candidates ? *record.candidates : mention_ranges(key_of(record));
     if (document.given_mentions.empty() && !record.candidates)
       log::warn("{}: the document marks no spans for --mentions to take", record.location.str());
   }

@@ -14,7 +14,7 @@ namespace {
 
 std::vector<Record> prepared(std::vector<Record> records, std::string_view role, const AnnotationOptions& annotation) {
   const auto has_chain = [](const Record& record) {
-    return std::ranges::any_of(record.key, [](const Entity& entity) { return entity.size() > 1; });
+    return std::ranges::any_of(key_of(record), [](const Entity& entity) { return entity.size() > 1; });
   };
   if (std::ranges::none_of(records, has_chain)) {
     throw InputError({records[0].location.file}, fmt::format("the {} documents hold no coreference", role),
@@ -26,7 +26,7 @@ std::vector<Record> prepared(std::vector<Record> records, std::string_view role,
     if (next == records.size()) return {};
     return [&, &record = records[next++]]() -> OrderedStep {
       complete_layers(record.document, annotation);
-      record.document.given_mentions = mention_ranges(record.key);
+      record.document.given_mentions = mention_ranges(key_of(record));
       return [&] { words += record.document.size(); };
     };
   });
@@ -42,7 +42,7 @@ std::vector<Document> reannotate(const std::vector<Record>& records, const std::
   std::vector<Document> documents(records.size());
   parallel_for(count(records), [&](int i) {
     documents[i] = records[i].document;
-    complete_layers(documents[i], {Annotate::all, annotators[fold_of(documents[i], count(annotators))]});
+    complete_layers(documents[i], {Annotate::all, annotators[fold_of(documents[i], count(annotators))], usual.lexicon});
   });
   return documents;
 }
@@ -78,7 +78,7 @@ void write_examples(const Setup& setup, const Options& config, const InputOption
                             initial.get<Lexicon>("lexicon"), std::move(weights), folder);
 }
 
-TrainedFile train_model(Setup setup, const InputOptions& input, const AnnotationOptions& annotation) {
+TrainedFile train_model(Setup setup, const InputOptions& input, AnnotationOptions annotation) {
   Lexicon lexicon = setup.lexicon ? build_lexicon(*setup.lexicon) : built_in_lexicon();
   if (!setup.initial_model.empty()) {
     if (!setup.resolver->can_continue())
@@ -87,10 +87,12 @@ TrainedFile train_model(Setup setup, const InputOptions& input, const Annotation
     const ModelFile initial = find_model(setup.initial_model);
     setup.resolver->load(initial);
     if (!setup.lexicon) lexicon = initial.get<Lexicon>("lexicon");
+    if (!annotation.annotator) annotation.annotator = own_annotator(initial);
   }
+  annotation.lexicon = &lexicon;
   const TrainingData data = gather_data(setup, input, annotation);
   setup.resolver->train(data, lexicon);
-  const Model model("", std::move(setup), std::move(lexicon));
+  const Model model("", std::move(setup), lexicon, annotation.annotator);
   std::vector<Tally> tallies(data.dev.size());
   parallel_for(count(tallies), [&](int i) {
     const ResolveOptions options{.mentions = data.mentions, .singletons = model.resolver().singletons()};

@@ -6,6 +6,8 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include <future>
+
 #include "reconcile/reconcile.h"
 
 namespace nb = nanobind;
@@ -16,11 +18,31 @@ namespace {
 using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 using Strings = std::vector<std::string>;
 
+/// Python handles signals only between its own instructions, so long work runs aside while this thread looks for one.
+std::vector<std::variant<Document, Error>> resolve_until_interrupted(const Resolver& resolver,
+                                                                     const std::vector<Input>& inputs) {
+  std::atomic<bool> stop = false;
+  auto work = std::async(std::launch::async, [&] { return resolver.resolve_all(inputs, stop); });
+  while (work.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+    const nb::gil_scoped_acquire locked;
+    if (PyErr_CheckSignals() == 0) continue;
+    stop = true;
+    throw nb::python_error();
+  }
+  return work.get();
+}
+
+/// A thread costs more than a sentence does.
+bool is_brief(const std::vector<Input>& inputs) {
+  return inputs.size() == 1 && inputs[0].turns.empty() && inputs[0].text.size() + 5 * inputs[0].tokens.size() < 2000;
+}
+
 /// Errors come back as their messages.
 std::vector<std::variant<Document, std::string>> resolve_all(const Resolver& resolver,
                                                              const std::vector<Input>& inputs) {
   std::vector<std::variant<Document, std::string>> results;
-  for (const std::variant<Document, Error>& result : resolver.resolve_all(inputs)) {
+  for (const auto& result :
+       is_brief(inputs) ? resolver.resolve_all(inputs) : resolve_until_interrupted(resolver, inputs)) {
     const Error* error = std::get_if<Error>(&result);
     error == nullptr ? results.emplace_back(std::get<Document>(result)) : results.emplace_back(error->what());
   }
@@ -52,10 +74,18 @@ NB_MODULE(_native, module) {
       .def("text", &Document::text)
       .def("tokens", &Document::tokens)
       .def("entities", entity_rows)
-      .def("write", &Document::write, Unlocked());
+      .def("write", &Document::write, Unlocked())
+      .def("__getstate__",
+           [](const Document& document) {
+             const std::string bytes = document.to_bytes();
+             return nb::bytes(bytes.data(), bytes.size());
+           })
+      .def("__setstate__", [](Document& document, const nb::bytes& bytes) {
+        new (&document) Document(Document::from_bytes({bytes.c_str(), bytes.size()}));
+      });
   nb::class_<Settings>(module, "Settings")
-      .def(nb::init<std::optional<double>, std::optional<bool>, std::string, int>(), nb::arg().none(), nb::arg().none(),
-           nb::arg(), nb::arg());
+      .def(nb::init<std::optional<double>, std::optional<bool>, std::string, int, std::string>(), nb::arg().none(),
+           nb::arg().none(), nb::arg(), nb::arg(), nb::arg() = "");
   nb::class_<Resolver>(module, "Resolver")
       .def(nb::init<std::string, Settings>(), Unlocked())
       .def("resolve_all", resolve_all, Unlocked());

@@ -50,6 +50,7 @@ class SieveResolver : public Resolver {
     }
     settings_.ontonotes_conventions = config.flag("ontonotes_conventions", true);
     settings_.window = config.integer("window", 1000, 1, 1000000);
+    settings_.near_window = config.integer("near_window", 300, 1, 1000000);
   }
 
   [[nodiscard]] bool is_rule_based() const override { return !model_; }
@@ -95,12 +96,24 @@ class SieveResolver : public Resolver {
       log::warn("{} has {} mentions; the recall model pairs each with the {} before it (config key window)",
                 excerpt(context.document.name), mentions.size(), settings_.window);
     }
+    warn_if_crowded(context.document, mentions);
     const std::vector<Judgement> judged =
         model_ ? model_->judge(context, mentions, settings_.window, cutoffs) : std::vector<Judgement>();
     return cluster(context, mentions, judged, cutoffs, options);
   }
 
  private:
+  void warn_if_crowded(const Document& document, const Profiles& mentions) const {
+    const int window = std::min(settings_.window, settings_.near_window);
+    for (int m = window + 1; m < count(mentions); ++m) {
+      if (mentions[m].sentence - mentions[m - window - 1].sentence > sieve::speaker_reach) continue;
+      return log::warn(
+          "{}: a few sentences hold over {} mentions, and a pronoun looks no further back (config keys "
+          "near_window and window)",
+          excerpt(document.name), window);
+    }
+  }
+
   static Profiles mentions_of(const Context& context, MentionSource source) {
     return source == MentionSource::predicted ? sieve::detect_mentions(context)
                                               : describe_mentions(context, context.document.given_mentions);

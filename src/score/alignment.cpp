@@ -1,6 +1,6 @@
 #include "alignment.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tuple>
 
@@ -17,22 +17,24 @@ bool has_words(const Document& document) {
 }
 
 /// The text without spaces, and where each token ends in it.
-std::pair<std::string, std::vector<std::size_t>> squeeze(const Document& document) {
+std::pair<std::string, std::vector<std::size_t>> squeeze(const Document& document, bool as_written) {
   std::string text;
   std::vector<std::size_t> boundaries{0};
   for (int token = 0; token < document.size(); ++token) {
-    std::ranges::remove_copy_if(document.form(token), std::back_inserter(text), is_ascii_space);
+    std::ranges::remove_copy_if(composed(as_written ? document.surface(token) : document.form(token)),
+                                std::back_inserter(text), is_ascii_space);
     boundaries.push_back(text.size());
   }
   return {text, boundaries};
 }
 
-std::optional<TokenMap> map_by_characters(const Document& key, const Document& response) {
-  const auto [key_text, key_boundaries] = squeeze(key);
-  const auto [response_text, response_boundaries] = squeeze(response);
+std::optional<TokenMap> map_by_characters(const Document& key, const Document& response, bool as_written) {
+  const auto [key_text, key_boundaries] = squeeze(key, as_written);
+  const auto [response_text, response_boundaries] = squeeze(response, as_written);
   if (key_text != response_text) return std::nullopt;
+  // The words of a contraction all end where it does.
   const auto position = [&boundaries = key_boundaries](std::size_t offset) {
-    const auto found = std::ranges::lower_bound(boundaries, offset);
+    const auto found = std::ranges::upper_bound(boundaries, offset) - 1;
     return *found == offset ? static_cast<int>(found - boundaries.begin()) : nothing;
   };
   TokenMap map;
@@ -101,7 +103,9 @@ Alignment align(const Document& key, const Document& response, const Entities& r
     for (int token = 0; token < std::min(key.size(), response.size()); ++token) map[token] = {token, token + 1};
     return {move_mentions(response_entities, map), sizes, "with no words to align, spans are compared by position"};
   }
-  if (const auto map = map_by_characters(key, response)) return {move_mentions(response_entities, *map)};
+  for (const bool as_written : {false, true}) {
+    if (const auto map = map_by_characters(key, response, as_written)) return {move_mentions(response_entities, *map)};
+  }
   if (key.size() == response.size()) {
     return {response_entities, "the words differ: " + first_difference(key, response),
             "spans are compared by position"};

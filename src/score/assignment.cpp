@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <queue>
+#include <tuple>
 #include <utility>
 
 #include "reconcile/core/document.h"
@@ -44,7 +45,8 @@ class Matcher {
       column.distance = distance;
       column.from_row = row;
       column.from_weight = edge.weight;
-      queue_.emplace(distance, edge.column);
+      // Among equally near columns a free one comes first, or many alike chains would each search them all.
+      queue_.emplace(distance, column.row != nothing, edge.column);
     };
     for (const WeightedEdge& edge : rows_[row]) reach(edge);
     reach({first_spare_ + row, 0});
@@ -53,7 +55,7 @@ class Matcher {
   int nearest_free_column(int row) {
     reach_from(row, 0);
     while (true) {
-      const int index = queue_.top().second;
+      const int index = std::get<2>(queue_.top());
       queue_.pop();
       Column& column = columns_[index];
       if (column.settled) continue;
@@ -84,7 +86,8 @@ class Matcher {
   std::vector<Column> columns_;
   std::vector<WeightedEdge> chosen_;
   std::vector<int> touched_;
-  std::priority_queue<std::pair<double, int>, std::vector<std::pair<double, int>>, std::greater<>> queue_;
+  using Reached = std::tuple<double, bool, int>;
+  std::priority_queue<Reached, std::vector<Reached>, std::greater<>> queue_;
 };
 
 }  // namespace

@@ -1,9 +1,11 @@
 #include "reconcile/score/corpus.h"
 
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "alignment.h"
+#include "heads.h"
 #include "reconcile/core/log.h"
 #include "reconcile/core/parallel.h"
 
@@ -12,6 +14,7 @@ namespace {
 
 /// For each key document, its response or null.
 std::vector<const Record*> pair_by_name(const std::vector<Record>& key, const std::vector<Record>& response) {
+  if (key.size() == 1 && response.size() == 1 && key[0].is_unnamed && response[0].is_unnamed) return {&response[0]};
   std::unordered_map<std::string, const Record*> by_name;
   std::unordered_map<std::string, std::vector<const Record*>> by_short_name;
   std::map<std::pair<std::string_view, int>, const Record*> by_path;
@@ -61,13 +64,19 @@ void report_unpaired(const std::vector<Record>& key, const std::vector<Record>& 
            "they count as empty");
   }
   if (const auto extra = std::ssize(response) - (std::ssize(key) - missing); extra > 0) {
-    const Record& first =
-        *std::ranges::find_if(response, [&](const Record& r) { return std::ranges::count(matches, &r) == 0; });
+    const std::set<const Record*> paired(matches.begin(), matches.end());
+    const Record& first = *std::ranges::find_if(response, [&](const Record& r) { return !paired.contains(&r); });
     report(mismatch, first.location,
            fmt::format("the key is missing {} of the response's {} documents, first {}", extra, response.size(),
                        excerpt(first.document.name)),
            "they are not scored");
   }
+}
+
+void require_coreference(const std::vector<Record>& key) {
+  if (std::ranges::any_of(key, [](const Record& record) { return !key_of(record).empty(); })) return;
+  throw InputError({key[0].location.file}, "the key holds no coreference",
+                   "give the file with the true chains first, and the system's second");
 }
 
 void report_repeats(const std::vector<DocumentPair>& pairs, const std::string& response_file) {
@@ -104,6 +113,10 @@ Tally score_entities(const Entities& key, const Entities& response) {
   return score_chains(chains.key, std::move(chains.response));
 }
 
+std::vector<Record> read_for_scoring(const std::string& path, const InputOptions& input, Match match) {
+  return read_corpus({path}, input, match == Match::exact ? Depth::coreference : Depth::all_layers);
+}
+
 std::vector<DocumentPair> pair_documents(const std::vector<Record>& key, const std::vector<Record>& response,
                                          const Pairing& pairing) {
   const auto [singletons, match, mismatch] = pairing;
@@ -113,19 +126,20 @@ std::vector<DocumentPair> pair_documents(const std::vector<Record>& key, const s
       unspoken += std::erase_if(entity, [](const Mention& mention) { return mention.range.size() == 0; });
     return entities;
   };
+  require_coreference(key);
   const std::vector<const Record*> matches = pair_by_name(key, response);
   report_unpaired(key, response, matches, mismatch);
   std::vector<DocumentPair> pairs;
   for (int i = 0; i < count(key); ++i) {
-    DocumentPair& pair = pairs.emplace_back(DocumentPair{&key[i], spoken(key[i].key)});
+    DocumentPair& pair = pairs.emplace_back(DocumentPair{&key[i], spoken(key_of(key[i]))});
     if (matches[i] != nullptr) {
-      Alignment alignment =
-          align(key[i].document, matches[i]->document, spoken(matches[i]->prediction.value_or(matches[i]->key)));
+      Alignment alignment = align(key[i].document, matches[i]->document, spoken(response_of(*matches[i])));
       const std::string problem = fmt::format("in {}, {}", excerpt(key[i].document.name), alignment.problem);
       if (!alignment.problem.empty()) {
         report(alignment.is_usable ? mismatch : Mismatch::refuse, matches[i]->location, problem, alignment.method);
       }
       pair.response = std::move(alignment.entities);
+      if (match != Match::exact) settle_heads(pair, *matches[i]);
     }
     if (singletons == Singletons::drop) {
       drop_singletons(pair.key);
@@ -134,7 +148,9 @@ std::vector<DocumentPair> pair_documents(const std::vector<Record>& key, const s
     match_mentions(pair.key, pair.response, match);
   }
   if (unspoken > 0) log::warn("{} mention(s) on empty nodes are left out of the scores", unspoken);
-  if (response[0].prediction) log::info("{}: scoring \"predicted_clusters\"", response[0].location.file);
+  if (std::ranges::all_of(pairs, [](const DocumentPair& pair) { return pair.key.empty(); }))
+    log::warn("{}: nothing is left of the key to score; for its singletons, pass --singletons keep",
+              key[0].location.file);
   report_repeats(pairs, response[0].location.file);
   return pairs;
 }

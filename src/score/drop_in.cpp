@@ -53,7 +53,7 @@ std::string dump(const BareDocument& document) {
 }
 
 struct ScoredDocument {
-  ScoredDocument(const BareDocument& key_side, const BareDocument& response_side)
+  ScoredDocument(const BareDocument& key_side, const BareDocument& response_side, std::optional<Metric> only)
       : key(key_side), response(response_side) {
     NumberedChains chains = number_mentions(key.entities, response.entities);
     const auto message = [&](std::string_view side, int mention, int old_id, int new_id) {
@@ -74,7 +74,7 @@ struct ScoredDocument {
       message("response", mention, perl_id[mention], perl_id[mention]);
       ++response_repeats;
     }
-    tally = score_chains(chains.key, chains.response);
+    tally = score_chains(chains.key, chains.response, only);
     key_repeats = copies - static_cast<int>(tally.mentions.recall.denominator);
   }
 
@@ -119,7 +119,7 @@ ByName index_documents(const std::vector<BareDocument>& documents, const std::op
 
 std::vector<ScoredDocument> score_documents(const std::vector<BareDocument>& key,
                                             const std::vector<BareDocument>& response,
-                                            const std::optional<std::string>& wanted) {
+                                            const std::optional<std::string>& wanted, std::optional<Metric> only) {
   static const BareDocument absent;
   const ByName keys = index_documents(key, wanted);
   const ByName responses = index_documents(response, wanted);
@@ -146,7 +146,7 @@ std::vector<ScoredDocument> score_documents(const std::vector<BareDocument>& key
           "the difference will not match",
           answer.location.str(), excerpt(document.name), document.lines, answer.lines);
     }
-    scored.emplace_back(document, answer);
+    scored.emplace_back(document, answer, only);
   }
   for (const auto& [name, document] : responses) {
     if (!keys.contains(name))
@@ -167,9 +167,10 @@ std::string drop_in_report(std::string_view metric, const std::string& key_path,
   const bool totals_only = name == "none";
   const std::vector<BareDocument> key = read_bare_documents(key_path);
   const std::vector<BareDocument> response = read_bare_documents(response_path);
-  const std::vector<ScoredDocument> documents = score_documents(key, response, totals_only ? std::nullopt : name);
-
   const std::optional<Metric> single = metric_names.find(lower_case(metric));
+  const std::vector<ScoredDocument> documents =
+      score_documents(key, response, totals_only ? std::nullopt : name, single);
+
   const std::vector<Metric> metrics =
       single ? std::vector{*single} : std::vector(perl_metrics.begin(), perl_metrics.end());
   Tally total;

@@ -261,15 +261,17 @@ std::vector<int> remove_repeats(const Chains& key, Chains& response) {
   return removed;
 }
 
-Tally score_chains(const Chains& key_chains, Chains response_chains) {
+Tally score_chains(const Chains& key_chains, Chains response_chains, std::optional<Metric> only) {
   remove_repeats(key_chains, response_chains);
   const int limit = mention_limit(key_chains, response_chains);
   const Side key(key_chains, limit);
   const Side response(response_chains, limit);
 
-  const double by_mentions = align_chains(key, response, [](double shared, int, int) { return shared; });
-  const double by_entities =
-      align_chains(key, response, [](double shared, int a, int b) { return 2 * shared / (a + b); });
+  const auto alignment = [&](Metric metric, auto similarity) {
+    return only.value_or(metric) == metric ? align_chains(key, response, similarity) : 0;
+  };
+  const double by_mentions = alignment(Metric::ceafm, [](double shared, int, int) { return shared; });
+  const double by_entities = alignment(Metric::ceafe, [](double shared, int a, int b) { return 2 * shared / (a + b); });
   const auto [together, apart] = common_links(key, response);
   const auto [key_together, key_apart] = common_links(key, key);
   const auto [response_together, response_apart] = common_links(response, response);

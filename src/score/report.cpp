@@ -1,6 +1,6 @@
 #include "reconcile/score/report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,11 +1,12 @@
 #include "reconcile/score/significance.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "reconcile/core/json.h"
 #include "reconcile/core/parallel.h"
 #include "reconcile/core/random.h"
 #include "reconcile/score/corpus.h"
+#include "reconcile/score/report.h"
 
 namespace reconcile {
 namespace {
@@ -68,8 +69,8 @@ Comparison compare_systems(const std::vector<Tally>& a, const std::vector<Tally>
 std::string Comparison::table() const {
   std::string text = fmt::format("{:<10}{:>7}{:>8}{:>8}{:>19}{:>9}\n", "F1", "A", "B", "A - B", "95% interval", "p");
   for (const Difference& d : differences) {
-    text += fmt::format("{:<10}{:7.2f}{:8.2f}{:+8.2f}{:>19}{:9.4f}\n", d.title, d.a, d.b, d.a - d.b,
-                        fmt::format("{:+.2f} to {:+.2f}", d.low, d.high), d.p);
+    text += fmt::format("{:<10}{:7.2f}{:8.2f}{:+8.2f}{:>19}{:9.4f}\n", d.title, truncated_percent(d.a / 100),
+                        truncated_percent(d.b / 100), d.a - d.b, fmt::format("{:+.2f} to {:+.2f}", d.low, d.high), d.p);
   }
   const Difference& conll = differences[static_cast<int>(Metric::conll)];
   const std::string_view verdict = conll.p >= 0.05     ? "the difference is not significant"

@@ -111,9 +111,7 @@ class Sieve {
 
   /// Tries the anaphor's own sentence and then each before it, each from left to right, which favours subjects.
   void search_sentences(Pass pass, int anaphor, int sentences) {
-    // Only text with no sentence breaks has more within reach.
-    constexpr int most_near_mentions = 300;
-    const int first = std::max(0, anaphor - std::min(settings_.window, most_near_mentions));
+    const int first = std::max(0, anaphor - std::min(settings_.window, settings_.near_window));
     int end = anaphor;
     if (pass == Pass::pronouns) {
       end = std::max(first, sentence_start_[anaphor]);
@@ -191,8 +189,6 @@ class Sieve {
         clusters_.merge(a, m);
     }
   }
-
-  static constexpr int speaker_reach = 6;
 
   const Context& context_;
   const Profiles& mentions_;

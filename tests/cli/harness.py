@@ -30,6 +30,12 @@ class ProgramTest(unittest.TestCase):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
 
+    def read(self, name):
+        return (self.folder / name).read_text()
+
+    def records(self, name):
+        return [json.loads(line) for line in self.read(name).splitlines()]
+
     def call(self, *arguments, status=0, stdin=""):
         result = subprocess.run(
             [PROGRAM, *map(str, arguments)], cwd=self.folder, input=stdin, capture_output=True, encoding="utf-8"

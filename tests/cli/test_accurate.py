@@ -1,9 +1,12 @@
 import http.server
+import itertools
 import json
 import os
+import shutil
+import ssl
 import subprocess
 import threading
-from itertools import combinations
+import time
 from pathlib import Path
 from unittest import mock
 
@@ -18,18 +21,34 @@ STORY = (ROOT / "data/sample.txt").read_text()
 
 
 class Hub(http.server.BaseHTTPRequestHandler):
+    """Redirects to a store under another host name, as the real one does. `faults` befall the weights in turn."""
+
     def do_GET(self):
-        self.server.asked.append(self.path)
+        server = self.server
+        server.asked.append(self.path)
+        server.headers.append(self.headers)
         name = self.path.rpartition("/")[2]
-        content, fault = TINY.files[name], self.server.fault if name == "model.safetensors" else None
         if "/resolve/" in self.path:
-            self.send_response(404 if fault == "missing" else 302)
-            self.send_header("Location", f"/store/{name}")
-            return self.end_headers()
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(content)))
+            return self.answer(302, Location=f"{server.store}/store/{name}")
+        content = TINY.files[name]
+        fault = next(server.faults, None) if name == "model.safetensors" else None
+        if fault in (404, 429):
+            return self.answer(fault, **{"Retry-After": 1})
+        start = 0 if fault == "no ranges" else int(self.headers.get("Range", "bytes=0-")[6:-1])
+        ranges = {"Content-Range": f"bytes {start}-{len(content) - 1}/{len(content)}"} if start else {}
+        self.answer(206 if start else 200, **{"Content-Length": len(content) - start}, **ranges)
+        rest = content[start:]
+        self.wfile.write(rest[:1000] if fault in ("cut", "stall") else rest[:-1] + b"?" if fault == "corrupt" else rest)
+        if fault == "stall":
+            self.rfile.read(1)
+
+    def answer(self, status, **headers):
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, str(value))
+        if "Content-Length" not in headers:
+            self.send_header("Content-Length", "0")
         self.end_headers()
-        self.wfile.write(content[:1000] if fault == "cut" else content[:-1] + b"?" if fault == "corrupt" else content)
 
     def log_message(self, *_):
         pass
@@ -41,15 +60,19 @@ class WithEncoder(ProgramTest):
         for name, content in TINY.files.items():
             self.encoder = self.write(f"encoder/{name}", content).parent
         self.hub = http.server.HTTPServer(("127.0.0.1", 0), Hub)
-        self.hub.asked, self.hub.fault = [], None
+        self.hub.asked, self.hub.headers, self.hub.faults = [], [], iter([])
+        self.hub.store = f"http://localhost:{self.hub.server_port}"
         threading.Thread(target=self.hub.serve_forever, args=[0.01]).start()
         self.addCleanup(self.hub.server_close)
         self.addCleanup(self.hub.shutdown)
         self.cache, self.scratch = self.folder / "cache", self.write("scratch/kept", "").parent
         settings = {"XDG_CACHE_HOME": str(self.cache), "TMPDIR": str(self.scratch), "no_proxy": "*"}
-        self.enterContext(
-            mock.patch.dict(os.environ, settings, HF_ENDPOINT=f"http://127.0.0.1:{self.hub.server_port}/")
+        kept = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
+        environment = mock.patch.dict(
+            os.environ, kept | settings, clear=True, HF_ENDPOINT=f"http://127.0.0.1:{self.hub.server_port}/"
         )
+        environment.start()
+        self.addCleanup(environment.stop)
 
 
 class Pulling(WithEncoder):
@@ -67,11 +90,66 @@ class Pulling(WithEncoder):
             self.out("resolve", "-m", MODEL, DEMO), self.out("resolve", "-m", MODEL, "--encoder", self.encoder, DEMO)
         )
 
-    def test_a_bad_download_leaves_the_cache_as_it_was(self):
-        for self.hub.fault, message in [("missing", "404"), ("cut", "download failed"), ("corrupt", "SHA-256")]:
-            self.refuses(message, "model", "pull", MODEL)
-            self.refuses("run the command again", "model", "pull", MODEL)
-            self.assertEqual([path.name for path in self.scratch.iterdir()], ["kept"])
+    def left_behind(self):
+        files = [*self.scratch.rglob("*"), *self.cache.rglob("*")]
+        return {path.name: path.stat().st_size for path in files if path.is_file() and path.name != "kept"}
+
+    def test_a_bad_download_leaves_no_encoder(self):
+        for fault, message in [(404, "404"), ("corrupt", "SHA-256"), ("cut", "download failed")]:
+            self.hub.faults = itertools.repeat(fault)
+            log = self.call("model", "pull", MODEL, status=1).stderr
+            self.assertIn(message, log)
+            self.assertIn("run the command again", log)
+            self.assertLessEqual(set(self.left_behind()), set(TINY.files))
+
+    def test_a_busy_hub_is_waited_for_and_a_cut_transfer_goes_on(self):
+        self.hub.faults = iter([429, "cut", "cut", "no ranges"])
+        self.assertIn("trying again in 1 s", self.call("model", "pull", MODEL).stderr)
+        ranges = [headers["Range"] for headers in self.hub.headers[5::2]]
+        self.assertEqual(ranges, [None, None, "bytes=1000-", "bytes=2000-", None])
+
+    def test_an_interrupted_pull_leaves_only_what_the_next_goes_on_from(self):
+        self.hub.faults = iter(["stall"])
+        with subprocess.Popen([PROGRAM, "model", "pull", "-q", MODEL]) as process:
+            while process.poll() is None and "model.safetensors" not in self.left_behind():
+                time.sleep(0.02)
+            while len(self.hub.asked) < 6:
+                time.sleep(0.02)
+            time.sleep(0.3)
+            process.terminate()
+        self.assertEqual([path.name for path in self.scratch.iterdir()], ["kept"])
+        self.call("model", "pull", MODEL)
+        self.assertEqual((len(self.hub.asked), len(self.left_behind())), (8, 1))
+
+    def test_a_token_goes_to_the_hub_alone(self):
+        with mock.patch.dict(os.environ, HF_TOKEN="made-up"):
+            self.call("model", "pull", MODEL)
+        self.assertEqual([headers["Authorization"] for headers in self.hub.headers], ["Bearer made-up", None] * 3)
+        self.assertRegex(self.hub.headers[0]["User-Agent"], r"^reconcile/\d")
+
+    def test_offline_a_copy_under_hf_home_serves(self):
+        with mock.patch.dict(os.environ, HF_HUB_OFFLINE="1", HF_HOME=str(self.folder / "hf")):
+            self.assertIn("HF_HUB_OFFLINE", self.call("model", "pull", MODEL, status=1).stderr)
+            shutil.copytree(self.encoder, self.folder / "hf/hub/models--tests--tiny/snapshots/abc")
+            self.call("model", "pull", MODEL)
+        self.assertEqual(self.hub.asked, [])
+
+    def test_ssl_cert_file_is_honoured(self):
+        certificate, key = self.folder / "certificate.pem", self.folder / "key.pem"
+        request = "openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+        subprocess.run([*request.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(certificate, key)
+        secure = http.server.HTTPServer(("127.0.0.1", 0), Hub)
+        secure.socket = context.wrap_socket(secure.socket, server_side=True)
+        secure.asked, secure.headers, secure.store = [], [], self.hub.store
+        threading.Thread(target=secure.serve_forever, args=[0.01]).start()
+        self.addCleanup(secure.server_close)
+        self.addCleanup(secure.shutdown)
+        os.environ.update(HF_ENDPOINT=f"https://127.0.0.1:{secure.server_port}", CURL_CA_BUNDLE="")
+        self.assertIn("certificate", self.call("model", "pull", MODEL, status=1).stderr)
+        os.environ["SSL_CERT_FILE"] = str(certificate)
+        self.call("model", "pull", MODEL)
 
     def test_a_proxy_is_honoured(self):
         proxy = os.environ["HF_ENDPOINT"]
@@ -129,7 +207,7 @@ class Running(WithEncoder):
             (m["start"], -m["end"]) for e in json.loads(one.split("\n")[0])["entities"] for m in e["mentions"]
         )
         self.assertGreater(len(spans), 30)
-        self.assertEqual([(a, b) for a, b in combinations(spans, 2) if a == b or b[0] < -a[1] < -b[1]], [])
+        self.assertEqual([(a, b) for a, b in itertools.combinations(spans, 2) if a == b or b[0] < -a[1] < -b[1]], [])
 
     def test_a_moved_boundary_splits_no_brackets(self):
         text = "The firm (which runs buses) sold a van (a red one) to the school (in Porto), and it broke down."

@@ -79,7 +79,6 @@ class Folders(ProgramTest):
 class Interruptions(ProgramTest):
     def test_a_full_disk_leaves_no_file(self):
         def limit_file_size():
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
 
         command = [PROGRAM, "resolve", DEMO, "-o", self.folder / "out.conll"]

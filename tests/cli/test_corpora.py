@@ -14,7 +14,10 @@ class Corpora(ProgramTest):
         for path in files:
             with self.subTest(path):
                 has_mentions = "ewt" not in path.parts
-                self.assertEqual(self.scores(path, path)["metrics"]["mentions"]["f1"], 100 if has_mentions else 0)
+                if has_mentions:
+                    self.assertEqual(self.scores(path, path)["metrics"]["mentions"]["f1"], 100)
+                else:
+                    self.refuses("the key holds no coreference", "score", path, path)
 
     def test_the_built_in_reconcile_model(self):
         self.assertGreater(self.resolved_scores(DEV, "-m", "reconcile")["conll"], 53)

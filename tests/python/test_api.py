@@ -1,6 +1,7 @@
 import html
 import itertools
 import json
+import multiprocessing
 import pickle
 import subprocess
 import sys
@@ -34,6 +35,49 @@ class Resolving(unittest.TestCase):
             self.assertEqual(document.to_dict()["entities"], expected["entities"])
             self.assertEqual(document.resolved_text, expected["resolved"])
             self.assertEqual(texts_of(document), [[m["text"] for m in e["mentions"]] for e in expected["entities"]])
+
+    def test_turns_and_mentions_may_be_dicts(self):
+        document = RESOLVER.resolve(turns=[{"speaker": "Ann", "text": "I lost my hat."}])
+        self.assertEqual(texts_of(document), [["I", "my"]])
+        spans = [{"start": 0, "end": 3}, {"start": 8, "end": 11}]
+        self.assertEqual(texts_of(RESOLVER.resolve("Tom fed his cat.", mentions=spans)), [["Tom", "his"]])
+        self.assertLess(reconcile.score([spans], [[spans[0], {"start": 4, "end": 7}]])["conll"], 50)
+        for turns in (["Hi"], {"Al": "I left."}, [{"role": "user", "content": "I left."}]):
+            self.assertRaisesRegex(TypeError, "a turn must be a pair", RESOLVER.resolve, turns=turns)
+
+    def test_a_document_comes_back_from_another_process(self):
+        with multiprocessing.Pool(1) as pool:
+            (copy,) = pool.map(RESOLVER.resolve, [STORY])
+        document = RESOLVER.resolve(STORY)
+        self.assertEqual(copy.entities, document.entities)
+        for kind in ("resolved", "jsonl", "html", "pretty", "conll", "conllu", "e2e"):
+            self.assertEqual(copy.write(kind), document.write(kind))
+
+    def test_a_signal_stops_a_long_text(self):
+        # The whole text would pass the limit on processor time that follows the signal.
+        code = """if True:
+            import reconcile, resource, signal, sys
+            resolver = reconcile.Resolver()
+            text = (sys.stdin.read() + "\\n\\n") * 14000
+            signal.signal(signal.SIGALRM, signal.default_int_handler)
+            signal.alarm(1)
+            resource.setrlimit(resource.RLIMIT_CPU, (15, 15))
+            resolver.resolve(text)"""
+        result = subprocess.run([sys.executable, "-c", code], input=STORY, capture_output=True, text=True)
+        self.assertIn("KeyboardInterrupt", result.stderr)
+
+    def test_an_annotator_can_be_chosen_and_errors_name_no_flags(self):
+        annotator = ROOT / "tests/data/annotator-v1.model"
+        expected = json.loads(program("resolve", "--annotator", annotator, "--to", "jsonl", stdin=STORY))["entities"]
+        self.assertEqual(reconcile.Resolver(annotator=annotator).resolve(STORY).to_dict()["entities"], expected)
+        for model, encoder in [
+            (annotator, None),
+            (ROOT / "tests/data/accurate-v1.model", None),
+            ("accurate", "nowhere"),
+        ]:
+            with self.assertRaises(reconcile.Error) as caught:
+                reconcile.Resolver(model, encoder=encoder)
+            self.assertNotIn("--", str(caught.exception))
 
     def test_offsets_index_the_text_and_the_tokens(self):
         document = RESOLVER.resolve(STORY)

@@ -43,6 +43,23 @@ class Component(unittest.TestCase):
         self.assertEqual(expected[0][0], EXPECTED)
         self.assertEqual([(groups(d), d._.resolved_text) for d in nlp.pipe(texts, n_process=2, batch_size=7)], expected)
 
+    def test_an_error_handler_gets_a_bad_text(self):
+        nlp, failed = pipeline(), []
+        self.assertRaises(ValueError, list, nlp.pipe(["a\0b"]))
+        nlp.set_error_handler(lambda name, component, docs, error: failed.append((name, docs[0].text)))
+        self.assertEqual([groups(doc) for doc in nlp.pipe(["a\0b", TEXT])], [EXPECTED])
+        self.assertEqual(failed, [("reconcile", "a\0b")])
+
+    def test_no_more_than_a_batch_is_held(self):
+        texts = iter([TEXT] * 10)
+        next(pipeline().pipe(texts, batch_size=3))
+        self.assertEqual(len(list(texts)), 7)
+
+    def test_bytes_carry_the_model(self):
+        own = pipeline(model=str(Path(__file__).resolve().parents[1] / "data/pairwise-v1.model"))
+        copy = pipeline(model="gone.model").from_bytes(own.to_bytes())
+        self.assertEqual(groups(copy(TEXT)), groups(own(TEXT)))
+
     def test_a_saved_pipeline_carries_its_own_model(self):
         with tempfile.TemporaryDirectory() as folder:
             model = shutil.copy(Path(__file__).resolve().parents[2] / "data/models/default.model", folder)

@@ -51,6 +51,10 @@ class Spark(unittest.TestCase):
             frame = spark.createDataFrame([("a", 1)], "text string, error int")
             self.assertRaisesRegex(reconcile.Error, "no string column", reconcile.spark.resolve, frame, "error")
             self.assertRaisesRegex(reconcile.Error, "already a column", reconcile.spark.resolve, frame)
+            names = ["a.b", "id", "id", "the.text"]
+            odd = reconcile.spark.resolve(spark.createDataFrame([(1, 2, 3, "Tom fed his cat.")], names), "the.text")
+            self.assertEqual(odd.columns, [*names, "entities", "error"])
+            self.assertEqual((odd.first()[:3], odd.first().entities[0].name), ((1, 2, 3), "Tom"))
 
     def test_separate_executor_processes(self):
         home = {"SPARK_HOME": str(Path(pyspark.__file__).parent), "SPARK_SCALA_VERSION": "2.13"}

@@ -1,6 +1,6 @@
 #include "documents.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "reconcile/mentions/extractor.h"
 #include "reconcile/pipeline/model.h"

@@ -1,8 +1,8 @@
-#include <catch2/catch.hpp>
 #include <map>
 #include <set>
 
 #include <numeric>
+#include "catch.h"
 #include "documents.h"
 #include "reconcile/pairwise/rules.h"
 
@@ -115,7 +115,8 @@ TEST_CASE("every value of every feature is shown") {
     for (const std::string_view expectation : expectations) {
       const std::string_view name = expectation.substr(0, expectation.find('='));
       const std::string_view written = expectation.substr(name.size() + 1);
-      const float wanted = letters.contains(written) ? letters.at(written) : parse_number<float>(written).value();
+      const float wanted =
+          letters.contains(written) ? letters.at(written) : static_cast<float>(parse_number<double>(written).value());
       CAPTURE(each.a, each.m, expectation);
       CHECK(value_of(name, text, text.index(each.a), text.index(each.m)) == Approx(wanted));
       shown[name].insert(wanted);

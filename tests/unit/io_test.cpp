@@ -1,10 +1,8 @@
-#include <catch2/catch.hpp>
-
+#include "catch.h"
 #include "documents.h"
 #include "reconcile/core/random.h"
 
 using namespace reconcile;
-using Catch::Contains;
 
 namespace {
 
@@ -57,7 +55,7 @@ TEST_CASE("broken CoNLL is refused with its line") {
       {conll("d 0 0 caf\xE9 -\n"), "test:2: byte 10 of the line (0xE9) is not UTF-8"},
       {"#begin document (d)\nd 0 0 a -\n", "test:1: the document has no '#end document'"},
   }));
-  CHECK_THROWS_WITH(test::parse(source), Contains(message));
+  CHECK_THROWS_WITH(test::parse(source), ContainsSubstring(message));
 }
 
 TEST_CASE("broken CoNLL-U is refused with its line") {
@@ -69,7 +67,7 @@ TEST_CASE("broken CoNLL-U is refused with its line") {
       {conllu_word(1, "a", "_", 9), "test:1: the word's head is past the end"},
       {"1\ta\t_\n", "test:1: the line has 3 columns"},
   }));
-  CHECK_THROWS_WITH(test::parse(source, Format::conllu), Contains(message));
+  CHECK_THROWS_WITH(test::parse(source, Format::conllu), ContainsSubstring(message));
 }
 
 TEST_CASE("CoNLL-U passes through all but its entity fields") {

@@ -1,5 +1,4 @@
-#include <catch2/catch.hpp>
-
+#include "catch.h"
 #include "documents.h"
 #include "reconcile/annotate/encoder.h"
 #include "reconcile/recall/embedding_ranker.h"

@@ -1,8 +1,8 @@
-#include <catch2/catch.hpp>
 #include <filesystem>
 
+#include "catch.h"
 #include "documents.h"
-#include "reconcile/core/files.h"
+#include "reconcile/core/output.h"
 #include "reconcile/mentions/extractor.h"
 #include "reconcile/pipeline/model.h"
 

@@ -1,5 +1,4 @@
-#include <catch2/catch.hpp>
-
+#include "catch.h"
 #include "documents.h"
 #include "reconcile/pairwise/clusterer.h"
 #include "reconcile/pairwise/pairs.h"

@@ -1,5 +1,4 @@
-#include <catch2/catch.hpp>
-
+#include "catch.h"
 #include "documents.h"
 #include "reconcile/pipeline/layers.h"
 #include "reconcile/pipeline/model.h"

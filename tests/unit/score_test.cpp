@@ -1,7 +1,7 @@
-#include <catch2/catch.hpp>
 #include <numeric>
 #include <set>
 
+#include "catch.h"
 #include "reconcile/core/random.h"
 #include "reconcile/score/metrics.h"
 #include "reconcile/score/report.h"

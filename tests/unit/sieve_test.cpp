@@ -1,7 +1,6 @@
 #include "reconcile/sieve/sieve.h"
 
-#include <catch2/catch.hpp>
-
+#include "catch.h"
 #include "documents.h"
 
 using namespace reconcile;
@@ -26,7 +25,7 @@ std::string subjects(std::initializer_list<const char*> phrases) {
   return trees;
 }
 
-struct Case {
+struct SieveCase {
   Pass pass;
   std::string trees;
   const char* expected;
@@ -39,7 +38,7 @@ const char* const ann = "Ann/NNP/PERSON";
 
 TEST_CASE("each pass links what it should, and refuses the rest") {
   using enum Pass;
-  const std::vector<Case> cases{
+  const std::vector<SieveCase> cases{
       {speaker, "A: " + subjects({"I/PRP", "my/PRP$ dog/NN"}), "I, my"},
       {speaker, "A: " + subjects({"I/PRP"}) + "B: " + subjects({"I/PRP"}), ""},
       {speaker, "A: " + subjects({"I/PRP"}) + "B: " + subjects({"you/PRP"}), "I, you"},

@@ -1,5 +1,4 @@
-#include <catch2/catch.hpp>
-
+#include "catch.h"
 #include "documents.h"
 #include "reconcile/core/random.h"
 #include "reconcile/pipeline/layers.h"

@@ -42,6 +42,8 @@ struct Adapters {
 
  private:
   [[nodiscard]] encoder::Transformer merge(const std::string& folder, encoder::Precision precision) const;
+  /// A folder with the pretrained encoder: Hugging Face's own copy if there is one, or else `downloads`, filled.
+  [[nodiscard]] std::string fetch(const std::string& downloads) const;
   /// The first of the folder's files that is not the one that the model was trained on, or nothing.
   [[nodiscard]] std::string_view wrong_file(const std::string& folder) const;
   [[nodiscard]] std::string cache_path(encoder::Precision precision) const;

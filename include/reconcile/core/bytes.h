@@ -27,7 +27,8 @@ class ByteWriter {
   void operator()(const Values&... values) {
     (put(values), ...);
   }
-  [[nodiscard]] std::string take() { return std::move(bytes_); }
+  // Inlined, it draws a false warning about bounds from GCC 12.
+  [[nodiscard, gnu::noinline]] std::string take() { return std::move(bytes_); }
 
  private:
   template <class T>
@@ -90,7 +91,8 @@ class ByteReader {
         for (auto& item : value) get(item);
       }
     } else {
-      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+      static_assert(std::is_trivially_copyable_v<T>);
+      std::memcpy(static_cast<void*>(&value), take(sizeof value).data(), sizeof value);
     }
   }
 

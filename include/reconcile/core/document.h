@@ -3,6 +3,7 @@
 #include <compare>
 #include <cstdint>
 #include <initializer_list>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -65,6 +66,8 @@ struct NamedEntity {
 struct Turn {
   TokenRange range;
   std::string speaker;
+
+  void fields(auto& archive) { archive(range, speaker); }
 };
 
 struct Quotation {
@@ -97,6 +100,8 @@ struct Document {
   std::string text;
   std::vector<Span> tokens;
   std::vector<WordId> words;  ///< One a token, as are tags, lemmas and dependencies when present.
+  /// The words of contractions that do not spell them out, as "del" is "de el". They all have the contraction's span.
+  std::map<int, std::string> contracted_words;
   std::vector<TokenRange> sentences;
   std::vector<TokenRange> paragraphs;
   std::vector<Tag> tags;
@@ -113,18 +118,37 @@ struct Document {
   [[nodiscard]] int size() const { return count(tokens); }
   [[nodiscard]] Span span(TokenRange range) const { return {tokens[range.begin].begin, tokens[range.last()].end}; }
   [[nodiscard]] std::string_view view(Span bytes) const { return {text.data() + bytes.begin, bytes.end - bytes.begin}; }
-  [[nodiscard]] std::string_view form(int token) const { return view(tokens[token]); }
+  [[nodiscard]] std::string_view form(int token) const {
+    const auto contracted = contracted_words.find(token);
+    return contracted == contracted_words.end() ? view(tokens[token]) : contracted->second;
+  }
+  [[nodiscard]] bool continues_contraction(int token) const {
+    return token > 0 && token < size() && tokens[token] == tokens[token - 1];
+  }
+  /// The token's own part of the text. The first word of a contraction has it all.
+  [[nodiscard]] std::string_view surface(int token) const {
+    return continues_contraction(token) ? "" : view(tokens[token]);
+  }
+  [[nodiscard]] TokenRange with_whole_contractions(TokenRange range) const;
   [[nodiscard]] std::string_view phrase(TokenRange range) const { return view(span(range)); }
   [[nodiscard]] bool space_after(int token) const {
-    return token + 1 == size() || tokens[token].end != tokens[token + 1].begin;
+    return token + 1 == size() || tokens[token].end < tokens[token + 1].begin;
   }
 
   /// Marks existing text as the next token.
   void add_token(Span bytes);
   /// Appends a token to the text, for formats that come as words.
   void append_word(std::string_view form, std::string_view separator_before);
+  /// Respells the last tokens, from `first` on, as one word.
+  void contract(int first, std::string_view spelling);
   /// Extends the last turn or starts one.
   void add_speech(TokenRange range, std::string_view speaker);
+
+  /// Without `contracted_words`, which only a CoNLL-U file has.
+  void fields(auto& archive) {
+    archive(name, text, tokens, words, sentences, paragraphs, tags, lemmas, constituents, dependencies, named_entities,
+            turns, quotations, given_mentions, layers, predicted);
+  }
 };
 
 /// For each token, the index of the range that holds it, or `nothing`.

@@ -26,6 +26,8 @@ struct Mention {
   std::vector<TokenRange> gaps;      ///< What a mention in several pieces leaves out.
   std::vector<Alternative> alternatives;
   int empty_node = 0;  ///< For an unspoken mention, whose range is empty: its number at that place.
+
+  void fields(auto& archive) { archive(range, head, type, label, probability, gaps, alternatives, empty_node); }
 };
 
 using Entity = std::vector<Mention>;

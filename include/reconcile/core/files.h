@@ -18,28 +18,10 @@ std::string read_file(const std::string& path);
 /// A whole UTF-8 file without its byte-order mark.
 std::string read_text_file(const std::string& path);
 
-/// Standard output, or a file that appears under its name only once it is whole.
-class Output {
- public:
-  explicit Output(const std::string& path);
-  Output(const Output&) = delete;
-  Output& operator=(const Output&) = delete;
-  ~Output();
+/// Throws if a file's first bytes show that it is compressed, a PDF, UTF-16 or the like, and names the cure.
+void refuse_binary(std::string_view first_bytes, const std::string& path);
 
-  void write(std::string_view bytes);
-  void commit();
-
-  /// Removes the temporary file of an interrupted run. Safe in a signal handler.
-  static void abandon_current();
-
- private:
-  [[noreturn]] void fail() const;
-
-  std::string path_;
-  std::string temporary_;
-  File file_;
-};
-
-void write_file(const std::string& path, std::string_view bytes);
+/// Unlike the standard library's, it is false and does not throw for a path that cannot be looked at.
+bool is_folder(const std::string& path);
 
 }  // namespace reconcile

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstddef>
 #include <functional>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -19,6 +20,8 @@ struct Sink {
 
 void set_sink(Sink sink);
 void write(Level level, std::string_view message);
+/// For what many documents of one file would each say.
+void write_once(Level level, const std::string& message);
 void progress(std::string_view task, std::size_t done, std::size_t total);
 
 template <class... Args>

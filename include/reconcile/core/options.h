@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -44,6 +45,9 @@ class Options {
 
   void reject_unknown_keys() const;
   [[noreturn]] void fail(std::string_view key, std::string_view problem, std::string_view hint) const;
+
+  /// By dotted key, as `set` would take them.
+  [[nodiscard]] std::map<std::string, std::string> values() const;
 
   /// The whole config with the defaults that were used, so that a later default cannot change a saved model.
   [[nodiscard]] std::string dump() const;

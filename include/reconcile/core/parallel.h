@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <exception>
 #include <functional>
 #include <initializer_list>
 
@@ -10,6 +12,20 @@ void limit_threads(int threads);
 
 /// Caps the threads of the parallel work inside `work`; 0 leaves them all.
 void with_threads(int threads, const std::function<void()>& work);
+
+struct Stopped : std::exception {};
+
+/// While one lives, the parallel loops that this thread starts throw `Stopped` once the flag is set.
+class StopScope {
+ public:
+  explicit StopScope(const std::atomic<bool>* flag);
+  StopScope(const StopScope&) = delete;
+  StopScope& operator=(const StopScope&) = delete;
+  ~StopScope();
+
+ private:
+  const std::atomic<bool>* outer_;
+};
 
 void parallel_for(int size, const std::function<void(int)>& body);
 

@@ -46,6 +46,9 @@ std::optional<Number> parse_number(std::string_view text) {
   return number;
 }
 
+template <>
+std::optional<double> parse_number<double>(std::string_view text);
+
 /// Throws unless `bytes`, which begin at `start`, are UTF-8 text.
 void require_utf8(std::string_view bytes, const Location& start);
 
@@ -74,6 +77,17 @@ std::vector<std::uint32_t> code_point_offsets(std::string_view text);
 
 /// With each run of white space made one space; "_" if there is nothing else.
 std::string on_one_line(std::string_view text);
+
+/// In Unicode's composed form, NFC.
+std::string composed(std::string_view text);
+
+/// With the control characters that could drive a terminal replaced.
+std::string printable(std::string_view text);
+
+/// Cut short, with "...", if it is over 60 bytes.
+std::string shortened(std::string_view text);
+
+std::string replaced(std::string_view text, std::string_view old, std::string_view replacement);
 
 /// Quotes a piece of the input for a message, cut short if it is long.
 std::string excerpt(std::string_view text);

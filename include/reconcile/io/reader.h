@@ -5,20 +5,11 @@
 #include <unordered_map>
 #include <vector>
 
+#include "reconcile/io/folders.h"
 #include "reconcile/io/lines.h"
 #include "reconcile/io/record.h"
 
 namespace reconcile {
-
-struct InputOptions {
-  std::optional<Format> format;  ///< By default, from each file's extension or first lines.
-  std::string include;           ///< A glob that the files found in folders must match.
-};
-
-/// The files named, and those of known extensions in the folders named, sorted.
-std::vector<std::string> find_files(const std::vector<std::string>& paths, const InputOptions& options);
-
-std::optional<Format> format_of_extension(std::string_view path);
 
 /// Cuts files into documents one at a time, leaving them unparsed so that threads can share that work.
 class RecordReader {
@@ -32,6 +23,7 @@ class RecordReader {
 
  private:
   bool open_next_file();
+  std::optional<Format> read_preamble(std::optional<Format> stated);
   Record take_document();
   Record take_text();
   std::optional<Record> take_json_line();

@@ -14,6 +14,8 @@ enum class Format : std::uint8_t { conll, conllu, e2e, jsonl, text, pretty, reso
 constexpr auto format_names = names_of<Format>("conll", "conllu", "e2e", "jsonl", "text", "pretty", "resolved", "html");
 constexpr bool is_readable(Format format) { return format <= Format::text; }
 
+std::optional<Format> format_of_extension(std::string_view path);
+
 /// One document of an input: its lines as read and, once parsed, what they hold.
 struct Record {
   Location location;
@@ -23,12 +25,24 @@ struct Record {
   std::string entity_fields;  ///< CoNLL-U's `global.Entity`, which holds for the rest of a file.
 
   bool is_one_of_many = true;
+  std::string id_prefix;         ///< Keeps CoNLL-U entity ids apart between the files of an output folder.
+  bool is_unnamed = false;       ///< The document goes by its file's name, for want of its own.
+  bool is_dialect = false;       ///< Another resolver's JSON, which is written back in our own layout.
+  std::vector<int> empty_nodes;  ///< For each of CoNLL-U's, the token that it stands before.
 
   Document document;
   Entities key;
-  std::optional<Entities> prediction;                 ///< An e2e record's "predicted_clusters".
+  std::optional<Entities> prediction;  ///< A system's chains, where a JSON record has them beside the key's.
+  std::string_view key_field;          ///< The names of those two in the record, if it has both.
+  std::string_view prediction_field;
+  std::string unread_coreference;                     ///< What was seen in place of chains that we can read.
   std::optional<std::vector<TokenRange>> candidates;  ///< A JSON record's own "mentions".
 };
+
+/// The record's chains, as a key or as a system's response. Throws if they are in a notation that we cannot read, and
+/// says which field it took if there are two.
+const Entities& key_of(const Record& record);
+const Entities& response_of(const Record& record);
 
 /// `(bc/cnn/00/x); part 001` becomes `x#1`: what survives of a document's name in a change of format.
 std::string short_name(std::string_view name);

@@ -10,10 +10,12 @@
 
 // Compiles a hot loop for each generation of x86-64 and picks one at run time, which Eigen cannot do.
 // Clang wants the attribute on declarations too, and so gets the portable loop.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#if !defined(__x86_64__) || !defined(__GLIBC__) || defined(__clang__)
+#define RECONCILE_VECTORISED
+#elif __GNUC__ >= 12
 #define RECONCILE_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
-#define RECONCILE_VECTORISED
+#define RECONCILE_VECTORISED __attribute__((target_clones("avx2", "default")))
 #endif
 
 namespace reconcile {
@@ -21,11 +23,11 @@ namespace reconcile {
 /// Eight floats at any address, as one vector.
 using Lanes = float __attribute__((vector_size(32), aligned(4), may_alias));
 
-/// Row-major. `matrix[i]` points at a row.
 /// Starts on a cache line, since a vector load that straddles two costs twice as much.
 template <class T>
 using AlignedVector = std::vector<T, boost::alignment::aligned_allocator<T, 64>>;
 
+/// Row-major. `matrix[i]` points at a row.
 struct Matrix {
   int rows = 0;
   int columns = 0;

@@ -13,9 +13,11 @@ struct PairGenerator {
   PairScheme scheme = PairScheme::smart;
   int window = 2000;  ///< The most mentions to look back, which keeps a long document linear.
 
+  int most = 300;  ///< For SmartPG. Only text with few sentence breaks has more within reach.
+
   /// The earlier mentions to pair with `anaphor`, nearest first. `entity_of` is the key in training, and otherwise
-  /// empty.
-  void antecedents(const Profiles& mentions, int anaphor, const std::vector<int>& entity_of,
+  /// empty. Returns false if `window` or `most` cut SmartPG short.
+  bool antecedents(const Profiles& mentions, int anaphor, const std::vector<int>& entity_of,
                    std::vector<int>& found) const;
 };
 

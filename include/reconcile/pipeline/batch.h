@@ -26,7 +26,4 @@ struct Batch {
   void run() const;
 };
 
-/// Throws if writing `output` would replace one of the input files.
-void refuse_overwriting(const std::vector<std::string>& input_files, const std::string& output);
-
 }  // namespace reconcile

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "reconcile/pipeline/config.h"
+#include "reconcile/pipeline/layers.h"
 
 namespace reconcile {
 
@@ -16,11 +17,14 @@ class Model {
   /// Runs a config that needs no training, or else the model that `train` wrote for it.
   static Model for_config(const std::string& config_path, const std::vector<std::string>& overrides = {});
 
-  /// With no lexicon of its own, it takes the built-in one.
-  Model(std::string name, Setup setup, std::optional<Lexicon> lexicon);
+  /// With no lexicon or annotator of its own, it takes the built-in one.
+  Model(std::string name, Setup setup, std::optional<Lexicon> lexicon, std::shared_ptr<const Annotator> annotator = {});
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Resolver& resolver() const { return *setup_.resolver; }
+
+  /// The caller's choices, with what the model was trained with where the caller chose nothing.
+  [[nodiscard]] AnnotationOptions annotation(AnnotationOptions chosen) const;
 
   /// `document` must have been through `complete_layers`.
   [[nodiscard]] Entities resolve(const Document& document, const ResolveOptions& options) const;
@@ -33,6 +37,7 @@ class Model {
   std::string name_;
   Setup setup_;
   std::optional<Lexicon> lexicon_;
+  std::shared_ptr<const Annotator> annotator_;
   WordId weights_ = 0;
 };
 

@@ -6,7 +6,7 @@
 
 namespace reconcile {
 
-TrainedFile train_model(Setup setup, const InputOptions& input, const AnnotationOptions& annotation);
+TrainedFile train_model(Setup setup, const InputOptions& input, AnnotationOptions annotation);
 
 /// Writes the examples that the accurate model learns from, with the features of `setup.initial_model`.
 void write_examples(const Setup& setup, const Options& config, const InputOptions& input,

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "reconcile/core/entities.h"
-#include "reconcile/io/record.h"
+#include "reconcile/io/reader.h"
 #include "reconcile/score/matching.h"
 #include "reconcile/score/metrics.h"
 
@@ -35,6 +35,9 @@ struct Pairing {
   Match match = Match::exact;
   Mismatch mismatch = Mismatch::warn;
 };
+
+/// A key or response, with its syntax only if `match` needs heads.
+std::vector<Record> read_for_scoring(const std::string& path, const InputOptions& input, Match match);
 
 /// Pairs documents by name and aligns their words. Throws if no score would mean anything.
 std::vector<DocumentPair> pair_documents(const std::vector<Record>& key, const std::vector<Record>& response,

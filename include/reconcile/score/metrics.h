@@ -51,8 +51,9 @@ struct Tally {
   Tally& operator+=(const Tally& other);
 };
 
-/// Scores one document as the reference scorer v8.01 does, repeated spans included.
-Tally score_chains(const Chains& key, Chains response);
+/// Scores one document as the reference scorer v8.01 does, repeated spans included. With `only`, the costly
+/// alignments of the other metrics are left at zero.
+Tally score_chains(const Chains& key, Chains response, std::optional<Metric> only = {});
 
 /// Deletes the later copies of each response mention that is in the key, and returns them.
 std::vector<int> remove_repeats(const Chains& key, Chains& response);

@@ -40,7 +40,12 @@ struct Settings {
   /// For given mentions: an indefinite or generic phrase may be an anaphor too.
   bool trusts_mentions = false;
   int window = 1000;  ///< The most mentions to look back.
+  /// The same, for the passes that go sentence by sentence. Only text with few sentence breaks has more within reach.
+  int near_window = 300;
 };
+
+/// The most sentences that those passes look back.
+constexpr int speaker_reach = 6;
 
 /// Each mention's chain, or `nothing` for one that post-processing removes. `proposals` are tried in order.
 std::vector<int> run(const Context& context, const Profiles& mentions, const Settings& settings,

@@ -35,6 +35,9 @@ class Document:
     def __init__(self, native: _native.Document) -> None:
         self._native = native
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Document, (self._native,)
+
     @cached_property
     def text(self) -> str:
         return self._native.text()

@@ -26,7 +26,7 @@ class Document:
 
 class Settings:
     def __init__(
-        self, threshold: float | None, keep_singletons: bool | None, encoder: str, threads: int, /
+        self, threshold: float | None, keep_singletons: bool | None, encoder: str, threads: int, annotator: str = "", /
     ) -> None: ...
 
 class Resolver:

@@ -1,5 +1,5 @@
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 from . import _native
@@ -11,6 +11,7 @@ _BATCH_TEXTS = 1024
 _BATCH_CHARACTERS = 1_000_000
 
 _Words = Sequence[str] | Sequence[Sequence[str]]
+_Span = Sequence[int] | Mapping[str, Any]
 
 
 def _text(value: object, name: str) -> str:
@@ -27,17 +28,34 @@ def _text(value: object, name: str) -> str:
 
 def _flatten(words: _Words, name: str) -> tuple[list[str], list[int]]:
     """All the words, and the size of each sentence if they came as sentences."""
-    if isinstance(words, str):
-        raise TypeError(f"{name} must be a list, not a str")
+    if isinstance(words, str | Mapping):
+        raise TypeError(f"{name} must be a list, not a {type(words).__name__}")
     if all(isinstance(word, str) for word in words):
         return [_text(word, name) for word in words], []
-    if any(isinstance(sentence, str) or not isinstance(sentence, Iterable) for sentence in words):
+    if any(isinstance(sentence, str | Mapping) or not isinstance(sentence, Iterable) for sentence in words):
         raise TypeError(f"{name} must be a list of strings, or a list of lists of strings")
     return [_text(word, name) for sentence in words for word in sentence], [len(sentence) for sentence in words]
 
 
-def _spans(mentions: Iterable[Sequence[int]]) -> list[tuple[int, int]]:
-    spans = [(int(start), int(end)) for start, end in mentions]
+def _pair(value: Any, name: str, keys: tuple[str, str]) -> tuple[Any, Any]:
+    """Two values, from a pair or from a dict as in JSON Lines. Unpacking would take a dict's keys or a str's letters."""
+    if isinstance(value, Mapping):
+        pair = [value[key] for key in keys if key in value]
+    else:
+        pair = [] if isinstance(value, str | bytes) else list(value)
+    if len(pair) != 2:
+        error = Error if isinstance(value, tuple | list) else TypeError
+        raise error(f"{name} must be a pair ({keys[0]}, {keys[1]}), or a dict with those keys")
+    return pair[0], pair[1]
+
+
+def _turn(turn: Any) -> tuple[str, str]:
+    speaker, text = _pair(turn, "a turn", ("speaker", "text"))
+    return _text(speaker, "a speaker"), _text(text, "a turn")
+
+
+def _spans(mentions: Iterable[_Span]) -> list[tuple[int, int]]:
+    spans = [(int(start), int(end)) for start, end in (_pair(m, "a mention", ("start", "end")) for m in mentions)]
     if any(min(span) < 0 for span in spans):
         raise Error("a mention has a negative offset; give a start and an end with 0 <= start < end")
     return spans
@@ -57,11 +75,13 @@ class Resolver:
         singletons: Literal["keep", "drop"] | None = None,
         encoder: str | os.PathLike[str] | None = None,
         threads: int = 0,
+        annotator: str | os.PathLike[str] | None = None,
     ) -> None:
         if singletons not in (None, "keep", "drop"):
             raise Error(f"singletons is 'keep' or 'drop', not {singletons!r}")
         keeps = None if singletons is None else singletons == "keep"
-        self.__setstate__((os.fspath(model), threshold, keeps, os.fspath(encoder or ""), threads))
+        encoder, annotator = os.fspath(encoder or ""), os.fspath(annotator or "")
+        self.__setstate__((os.fspath(model), threshold, keeps, encoder, threads, annotator))
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self._arguments
@@ -74,10 +94,10 @@ class Resolver:
         self,
         text: str | None = None,
         *,
-        turns: Iterable[tuple[str, str]] | None = None,
+        turns: Iterable[tuple[str, str] | Mapping[str, str]] | None = None,
         tokens: _Words | None = None,
         speakers: _Words | None = None,
-        mentions: Iterable[Sequence[int]] | None = None,
+        mentions: Iterable[_Span] | None = None,
     ) -> Document:
         """Takes a text, or `turns` of (speaker, text), or `tokens`: a list of words, or of sentences of words.
 
@@ -88,7 +108,7 @@ class Resolver:
             raise TypeError("give one of text, turns and tokens")
         document = _native.Input(
             "" if text is None else _text(text, "text"),
-            [(_text(speaker, "a speaker"), _text(words, "a turn")) for speaker, words in turns or []],
+            [_turn(turn) for turn in turns or []],
             *_flatten([] if tokens is None else tokens, "tokens"),
             _flatten([] if speakers is None else speakers, "speakers")[0],
             None if mentions is None else _spans(mentions),
@@ -109,6 +129,8 @@ class Resolver:
         """As `pipe`, but yields the error of a bad text and goes on."""
         if isinstance(texts, str):
             raise TypeError("pipe takes many texts; for one, call resolve")
+        if isinstance(texts, Mapping):
+            raise TypeError("pipe would resolve the keys of a dict; pass its values()")
         batch: list[_native.Input | Exception] = []
         characters = 0
         for text in texts:

@@ -1,9 +1,21 @@
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from . import _native
 
 _Clusters = Iterable[Iterable[Any]]
+
+
+def _hashable(mention: Any) -> Any:
+    if isinstance(mention, Mapping):
+        return (mention["start"], mention["end"]) if {"start", "end"} <= set(mention) else frozenset(mention.items())
+    return tuple(mention) if hasattr(mention, "__iter__") else mention
+
+
+def _listed(items: Iterable[Any]) -> Iterable[Any]:
+    if isinstance(items, Mapping):
+        raise TypeError("clusters are a list of lists of mentions; of a dict, only the keys would be scored")
+    return items
 
 
 def score(key: _Clusters, response: _Clusters) -> dict[str, Any]:
@@ -16,7 +28,7 @@ def score_corpus(keys: Iterable[_Clusters], responses: Iterable[_Clusters]) -> d
     numbers: dict[Hashable, tuple[int, int]] = {}
 
     def numbered(clusters: _Clusters) -> list[list[tuple[int, int]]]:
-        hashable = ((tuple(m) if hasattr(m, "__iter__") else m for m in cluster) for cluster in clusters)
+        hashable = (map(_hashable, _listed(cluster)) for cluster in _listed(clusters))
         return [[numbers.setdefault(mention, (len(numbers), 0)) for mention in cluster] for cluster in hashable]
 
     scores = _native.score([(numbered(key), numbered(response)) for key, response in zip(keys, responses, strict=True)])

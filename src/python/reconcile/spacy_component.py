@@ -1,31 +1,48 @@
 """The component that `nlp.add_pipe("reconcile")` adds."""
 
+import os
 import shutil
-from collections.abc import Iterable, Iterator
+import tempfile
+import weakref
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import tee
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import minibatch, raise_error
 
 from ._document import Document
 from ._resolver import Resolver
 
 SAVED_MODEL = "reconcile.model"
+ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
 
 if not Doc.has_extension("resolved_text"):
     Doc.set_extension("resolved_text", default=None)
+
+
+def _remove_if_owner(folder: str, process: int) -> None:
+    """A forked worker must leave its parent's copy."""
+    if process == os.getpid():
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 class Component:
     """Resolves `doc.text`, and widens each mention to whole tokens of the pipeline's own tokenisation."""
 
     def __init__(
-        self, model: str, threshold: float | None, singletons: Literal["keep", "drop"] | None, prefix: str
+        self,
+        model: str,
+        threshold: float | None,
+        singletons: Literal["keep", "drop"] | None,
+        prefix: str,
+        name: str = "reconcile",
     ) -> None:
         self.model, self.threshold, self.singletons, self.prefix = model, threshold, singletons, prefix
+        self.name = name
+        self._error_handler: ErrorHandler = raise_error
 
     @cached_property
     def resolver(self) -> Resolver:
@@ -35,10 +52,31 @@ class Component:
     def __call__(self, doc: Doc) -> Doc:
         return self._annotate(doc, self.resolver.resolve(doc.text))
 
-    def pipe(self, docs: Iterable[Doc], batch_size: int = 0) -> Iterator[Doc]:
-        ahead, behind = tee(docs)
-        for resolved, doc in zip(self.resolver.pipe(doc.text for doc in ahead), behind, strict=True):
-            yield self._annotate(doc, resolved)
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
+        for batch in minibatch(docs, batch_size or 1000):
+            for doc, result in zip(batch, self.resolver.pipe_with_errors(doc.text for doc in batch), strict=True):
+                if isinstance(result, Exception):
+                    self.get_error_handler()(self.name, self, [doc], result)
+                else:
+                    yield self._annotate(doc, result)
+
+    def set_error_handler(self, error_handler: ErrorHandler) -> None:
+        self._error_handler = error_handler
+
+    def get_error_handler(self) -> ErrorHandler:
+        return self._error_handler
+
+    def to_bytes(self, exclude: Iterable[str] = ()) -> bytes:
+        """A model of the user's own; a built-in one is in the config."""
+        return Path(self.model).read_bytes() if Path(self.model).is_file() else b""
+
+    def from_bytes(self, data: bytes, exclude: Iterable[str] = ()) -> "Component":
+        if data:
+            folder = tempfile.mkdtemp()
+            weakref.finalize(self, _remove_if_owner, folder, os.getpid())
+            (Path(folder) / SAVED_MODEL).write_bytes(data)
+            self.from_disk(Path(folder))
+        return self
 
     def to_disk(self, path: Path, exclude: Iterable[str] = ()) -> None:
         """A model of the user's own travels with the pipeline."""
@@ -77,4 +115,4 @@ def make_component(
     singletons: Literal["keep", "drop"] | None,
     span_cluster_prefix: str,
 ) -> Component:
-    return Component(model, threshold, singletons, span_cluster_prefix)
+    return Component(model, threshold, singletons, span_cluster_prefix, name)

@@ -74,20 +74,25 @@ def resolve(
     """Adds each row's entities, or else the reason why it has none. Every worker needs a model file at its path."""
     if column not in frame.columns or not isinstance(frame.schema[column].dataType, StringType):
         raise Error(f"there is no string column {column!r}; the columns are {frame.schema.simpleString()}")
+    if frame.columns.count(column) > 1:
+        raise Error(f"there are several columns {column!r}; rename the one that holds the text")
     if taken := {entities_column, error_column} & set(frame.columns):
         raise Error(f"there is already a column {taken.pop()!r}; choose entities_column and error_column")
     settings = (os.fspath(model), threshold, singletons, encoder)
+    # Spark looks columns up by name, and cannot find one whose name has a dot or is another's too.
+    names = [*frame.columns, entities_column, error_column]
+    plain = [f"column{number}" for number in range(len(names))]
+    position = names.index(column)
+    frame = frame.toDF(*plain[:-2])
 
     def resolve_batches(batches: Iterator[Any]) -> Iterator[Any]:
         from pyspark.sql.pandas.types import to_arrow_type
 
         resolver = _worker_resolver(*settings)
         for batch in batches:
-            entities, errors = _resolve_column(resolver, batch.column(column))
+            entities, errors = _resolve_column(resolver, batch.column(position))
             added = [pyarrow.array(entities, to_arrow_type(ENTITIES)), pyarrow.array(errors, pyarrow.string())]
-            yield pyarrow.RecordBatch.from_arrays(
-                [*batch.columns, *added], [*batch.schema.names, entities_column, error_column]
-            )
+            yield pyarrow.RecordBatch.from_arrays([*batch.columns, *added], plain)
 
-    schema = [*frame.schema.fields, StructField(entities_column, ENTITIES), StructField(error_column, StringType())]
-    return frame.mapInArrow(resolve_batches, StructType(schema))
+    schema = [*frame.schema.fields, StructField(plain[-2], ENTITIES), StructField(plain[-1], StringType())]
+    return frame.mapInArrow(resolve_batches, StructType(schema)).toDF(*names)

@@ -1,4 +1,7 @@
+#include "program.h"
+
 #include <csignal>
+#include <filesystem>
 
 #include "commands.h"
 #include "reconcile/core/parallel.h"
@@ -60,24 +63,35 @@ void clean_up_and_stop(int signal) {
 }
 
 }  // namespace
-}  // namespace reconcile::cli
 
-int main(int argc, char** argv) {
-  using namespace reconcile::cli;
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+int run_program(int argc, char** argv) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGABRT}) {
     if (std::signal(signal, clean_up_and_stop) == SIG_IGN) std::signal(signal, SIG_IGN);
   }
   // A closed pipe ends the run quietly, even under a parent that ignores the signal.
   std::signal(SIGPIPE, clean_up_and_stop);
+  // A write past the limit on file sizes then fails as on a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   std::string help_command = "reconcile";
   try {
     dispatch({argv + 1, argv + argc}, help_command);
     return success;
-  } catch (const reconcile::UsageError& error) {
+  } catch (const UsageError& error) {
     print_error(std::string(error.what()) + "\n  hint: see '" + help_command + " --help'");
     return bad_usage;
+  } catch (const std::bad_alloc&) {
+    print_error(
+        "out of memory\n  hint: a document takes about 200 bytes for each byte of its text; split the longest, or give "
+        "--threads 1 so that fewer are held at once");
+    return failure;
+  } catch (const std::filesystem::filesystem_error& error) {
+    print_error(error.path1().string() + ": " + error.code().message() +
+                "\n  hint: check the path and its permissions");
+    return failure;
   } catch (const std::exception& error) {
     print_error(error.what());
     return failure;
   }
 }
+
+}  // namespace reconcile::cli

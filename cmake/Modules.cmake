@@ -1,0 +1,39 @@
+# The networks' loops vectorise only if sums may be reordered.
+set(numeric_options $<$<CONFIG:Release>:-O3> -ffp-contract=fast -fno-math-errno -fassociative-math -fno-signed-zeros
+                    -fno-trapping-math)
+# Code that only sets other code going is not worth the optimiser's time.
+set(glue_options $<$<CONFIG:Release>:-O1>)
+
+# The libraries' headers are parsed once for each way of treating floats, since GCC cannot share them between the two.
+if(RECONCILE_UNITY)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+  foreach(kind IN ITEMS plain numeric)
+    add_library(reconcile_${kind}_headers OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+    target_link_libraries(reconcile_${kind}_headers PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+    target_compile_options(reconcile_${kind}_headers PRIVATE ${${kind}_options})
+    target_precompile_headers(reconcile_${kind}_headers PRIVATE <algorithm> <cmath> <filesystem> <functional> <map>
+                              <memory> <numeric> <optional> <set> <span> <unordered_map> <fmt/format.h>)
+  endforeach()
+  target_precompile_headers(reconcile_plain_headers PRIVATE <nlohmann/json.hpp>)
+endif()
+
+# KIND is plain, numeric or glue.
+function(compile_as target kind)
+  target_compile_options(${target} PRIVATE ${${kind}_options})
+  if(RECONCILE_UNITY)
+    string(REPLACE glue plain kind ${kind})
+    target_link_libraries(${target} PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+    target_precompile_headers(${target} REUSE_FROM reconcile_${kind}_headers)
+  endif()
+endfunction()
+
+# One library a folder of src/. A module may use only those that it names.
+function(reconcile_module name kind)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "USES;LIBRARIES")
+  file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+  add_library(reconcile_${name} STATIC ${sources})
+  list(TRANSFORM arg_USES PREPEND reconcile_)
+  target_include_directories(reconcile_${name} PUBLIC include)
+  target_link_libraries(reconcile_${name} PUBLIC fmt::fmt ${arg_USES} PRIVATE ${arg_LIBRARIES})
+  compile_as(reconcile_${name} ${kind})
+endfunction()
