@@ -52,7 +52,7 @@ bool is_usable(const std::string& path) {
 Adapters Adapters::read(const TensorReader& weights) {
   const Json source = parse_json(weights.metadata("encoder"), {"the weights' metadata"});
   Adapters read{source.at("name"), source.at("revision"), {}, source.at("layers"), source.at("frozen")};
-  for (const std::string_view file : encoder_files) read.digests.push_back(source.at("sha256").at(file));
+  for (const std::string_view file : encoder_files) read.digests.push_back(source.at("sha256").at(std::string(file)));
   for (int layer = read.frozen_layers; layer < read.layers; ++layer) {
     for (const std::string_view product : encoder::product_names) {
       const std::string name = fmt::format("encoder.layer.{}.{}", layer, product);

@@ -13,7 +13,7 @@ Json tally_json(const Tally& tally) {
   Json json{{"conll", 100 * tally.score(Metric::conll).f1}};
   for (const Metric metric : measured_metrics) {
     const Score score = tally.score(metric);
-    json["metrics"][metric_names[metric]] = {
+    json["metrics"][std::string(metric_names[metric])] = {
         {"recall", 100 * score.recall}, {"precision", 100 * score.precision}, {"f1", 100 * score.f1}};
   }
   return json;

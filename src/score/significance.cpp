@@ -83,7 +83,7 @@ std::string Comparison::table() const {
 std::string Comparison::json() const {
   Json json{{"documents", documents}, {"trials", trials}};
   for (const Difference& d : differences) {
-    Json& place = is_any(d.key, "conll", "average4") ? json[d.key] : json["metrics"][d.key];
+    Json& place = is_any(d.key, "conll", "average4") ? json[std::string(d.key)] : json["metrics"][std::string(d.key)];
     place = {{"a", d.a}, {"b", d.b}, {"difference", d.a - d.b}, {"interval", {d.low, d.high}}, {"p", d.p}};
   }
   return json.dump() + "\n";
