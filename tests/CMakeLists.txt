@@ -5,7 +5,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp unit/*.cpp)
 add_executable(unit_tests ${sources})
 target_include_directories(unit_tests PRIVATE support)
-target_link_libraries(unit_tests PRIVATE reconcile_pipeline Catch2::Catch2)
+target_link_libraries(unit_tests PRIVATE reconcile_cli Catch2::Catch2)
 # Optimising the tests themselves takes longer than running them.
 target_compile_options(unit_tests PRIVATE -O0)
 target_compile_definitions(unit_tests PRIVATE CATCH_CONFIG_FAST_COMPILE CATCH_MAJOR=${Catch2_VERSION_MAJOR})
@@ -13,10 +13,10 @@ set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 
 # Never built from here; listed so that clang-tidy has its flags.
 add_library(fuzz_entry OBJECT EXCLUDE_FROM_ALL fuzz/fuzz.cpp)
-target_link_libraries(fuzz_entry PRIVATE reconcile_pipeline)
+target_link_libraries(fuzz_entry PRIVATE reconcile_cli)
 
 add_executable(encoder_probe tools/encoder_probe.cpp)
-target_link_libraries(encoder_probe PRIVATE reconcile_pipeline nlohmann_json::nlohmann_json)
+target_link_libraries(encoder_probe PRIVATE reconcile_cli nlohmann_json::nlohmann_json)
 target_compile_options(encoder_probe PRIVATE -O0)
 
 add_test(NAME unit COMMAND unit_tests)

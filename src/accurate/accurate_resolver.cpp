@@ -5,6 +5,7 @@
 #include "reconcile/accurate/adapters.h"
 #include "reconcile/core/parallel.h"
 #include "reconcile/ranker/calibration.h"
+#include "reconcile/accurate/inputs.h"
 
 namespace reconcile {
 namespace {
@@ -21,17 +22,23 @@ struct EncoderChoice {
   encoder::Precision precision;
 };
 
-class AccurateResolver : public Resolver {
+class AccurateResolver : public ImportedResolver {
  public:
-  explicit AccurateResolver(const Options& config)
-      : choice_(config),
-        trained_weights_(config.section("data").paths("weights")),
-        search_(ThresholdSearch::from(config.section("threshold"))),
-        singletons_(config.choice("singletons", singleton_names, Singletons::drop)) {}
+  explicit AccurateResolver(const Options& config) : choice_(config), decoding_(config) {}
+
+  void read_training_settings(const Options& config) override {
+    trained_weights_ = config.section("data").paths("weights");
+    search_ = ThresholdSearch::from(config.section("threshold"));
+  }
 
   [[nodiscard]] bool is_rule_based() const override { return false; }
-  [[nodiscard]] bool can_continue() const override { return true; }
-  [[nodiscard]] Singletons singletons() const override { return singletons_; }
+  [[nodiscard]] Singletons singletons() const override { return decoding_.singletons; }
+
+  [[nodiscard]] FeatureSets feature_sets() const override {
+    FeatureSets sets = weights_.feature_sets();
+    sets["boundary"] = {.version = boundary_feature_version};
+    return sets;
+  }
 
   void save(ModelFile& file) const override {
     weights_.save(file);
@@ -39,28 +46,23 @@ class AccurateResolver : public Resolver {
     file.put("head", head_);
   }
 
-  /// For training, also takes a plain ranker: the one whose features the examples have.
   void load(const ModelFile& file) override {
-    weights_.load(file);
-    weights_.chooser.breadth = Breadth::wide;
-    if (!trained_weights_.empty()) return;
+    load_ranker(file);
     adapters_ = file.get<Adapters>("adapters");
     head_ = file.get<Head>("head");
     file.require(open_encoder(file.name()));
   }
 
-  void train(const TrainingData& data, const Lexicon& lexicon) override {
-    if (weights_.vectors == nullptr || trained_weights_.size() != 1) {
-      throw UsageError(
-          "this config packs what scripts/train_accurate.py has trained: give --set data.weights=FILE, and --init with "
-          "the ranker whose features the examples have, such as default");
-    }
+  void import_weights(const ModelFile& ranker, const TrainingData& data, const Lexicon& lexicon) override {
+    if (trained_weights_.size() != 1)
+      throw UsageError("this model learns in scripts/train_accurate.py; give what that wrote to 'reconcile import'");
+    load_ranker(ranker);
     const TensorReader tensors(trained_weights_[0]);
     Network& network = weights_.network;
     for (const auto& [name, matrix] : network.named_matrices()) *matrix = tensors.matrix("ranker." + name);
     adapters_ = Adapters::read(tensors);
     head_ = Head::read(tensors);
-    if (!network.fits(weights_.features.size(), 3 * weights_.vectors->dimensions()) || !open_encoder("")) {
+    if (!weights_.fit_together() || !open_encoder("")) {
       throw InputError({trained_weights_[0]}, "the weights do not fit the --init model or the encoder",
                        "give the ones that they were trained with");
     }
@@ -70,20 +72,25 @@ class AccurateResolver : public Resolver {
     const std::vector<Document> dev = data.reannotate(data.dev, {});
     std::vector<WordStates> states(dev.size());
     parallel_for(count(dev), [&](int i) { states[i] = read(dev[i]); });
-    calibrate(weights_, data, lexicon, search_, singletons_,
-              [&](const Sheet& sheet, int document) { return head_.rank(weights_, sheet, states[document]).ranking; });
+    calibrate(weights_, data, lexicon, search_, decoding_,
+              [&](const DocumentFeatures& described, int document) { return head_.rank(weights_, described, states[document]).ranking; });
   }
 
   [[nodiscard]] Entities resolve(const Context& context, const ResolveOptions& options) const override {
     const WordStates states = read(context.document);
-    const Sheet sheet(context, weights_.chooser, *weights_.vectors, options.mentions);
-    const auto [ranking, boundary_queries] = head_.rank(weights_, sheet, states);
-    Entities entities = decode(sheet, ranking, weights_.calibration_for(options), options.singletons);
-    if (sheet.source == MentionSource::predicted) move_boundaries(entities, sheet, head_, states, boundary_queries);
+    const DocumentFeatures described(context, weights_.chooser, *weights_.vectors, options.mentions);
+    const auto [ranking, boundary_queries] = head_.rank(weights_, described, states);
+    Entities entities = decode(described, ranking, decoding_.cast_of(described), weights_.calibration_for(options), options.singletons);
+    if (described.source == MentionSource::predicted) move_boundaries(entities, described, head_, states, boundary_queries);
     return entities;
   }
 
  private:
+  void load_ranker(const ModelFile& file) {
+    weights_.load(file);
+    weights_.chooser.breadth = Breadth::wide;
+  }
+
   /// Returns whether the head fits it.
   bool open_encoder(const std::string& model_name) {
     if (model_name.empty() && choice_.folder.empty())
@@ -99,9 +106,10 @@ class AccurateResolver : public Resolver {
   }
 
   EncoderChoice choice_;
+  Decoding decoding_;
   std::vector<std::string> trained_weights_;
   ThresholdSearch search_;
-  Singletons singletons_;
+  
   Weights weights_;
   Adapters adapters_;
   Head head_;

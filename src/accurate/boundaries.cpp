@@ -19,10 +19,10 @@ bool splits_brackets(const Document& document, TokenRange range) {
   return depth != 0;
 }
 
-TokenRange likeliest_range(const ranker::Sheet& sheet, int m, const Head& head, const Matrix& words,
+TokenRange likeliest_range(const ranker::DocumentFeatures& described, int m, const Head& head, const Matrix& words,
                            const float* query) {
-  const Profile& mention = sheet.mentions[m];
-  const TokenRange sentence = sheet.context.document.sentences[mention.sentence];
+  const Profile& mention = described.mentions[m];
+  const TokenRange sentence = described.context.document.sentences[mention.sentence];
   const TokenRange seen{std::max({0, sentence.begin - 1, mention.root - start_places}),
                         std::min({words.rows, sentence.end + 1, mention.root + end_places + 1})};
   Matrix nearby(seen.size(), words.columns);
@@ -31,7 +31,7 @@ TokenRange likeliest_range(const ranker::Sheet& sheet, int m, const Head& head, 
   const Matrix keys = head.boundary_keys(nearby);
   std::array<std::pair<float, int>, 2> best{{{-1e30F, mention.range.begin}, {-1e30F, mention.range.last()}}};
   for (int place = 0; place < boundary_places; ++place) {
-    const BoundaryFeatures features = boundary_features(sheet, m, place);
+    const BoundaryFeatures features = boundary_features(described, m, place);
     if (features[0] == 0) continue;
     const int side = place < start_places ? 0 : 1;
     const int token = boundary_token(mention, place);
@@ -47,12 +47,12 @@ TokenRange likeliest_range(const ranker::Sheet& sheet, int m, const Head& head, 
   }
   // The two ends are chosen apart, so neither knows of a bracket that the other leaves open.
   const TokenRange likeliest{best[0].second, best[1].second + 1};
-  return splits_brackets(sheet.context.document, likeliest) ? mention.range : likeliest;
+  return splits_brackets(described.context.document, likeliest) ? mention.range : likeliest;
 }
 
 }  // namespace
 
-void move_boundaries(Entities& entities, const ranker::Sheet& sheet, const Head& head, const WordStates& states,
+void move_boundaries(Entities& entities, const ranker::DocumentFeatures& described, const Head& head, const WordStates& states,
                      const Matrix& queries) {
   std::vector<Mention*> mentions;
   for (Entity& entity : entities) {
@@ -61,11 +61,11 @@ void move_boundaries(Entities& entities, const ranker::Sheet& sheet, const Head&
   std::sort(mentions.begin(), mentions.end(), [](const Mention* a, const Mention* b) { return a->range < b->range; });
   std::vector<TokenRange> wanted(mentions.size());
   parallel_for(count(mentions), [&](int i) {
-    const auto profile = std::partition_point(sheet.mentions.begin(), sheet.mentions.end(),
+    const auto profile = std::partition_point(described.mentions.begin(), described.mentions.end(),
                                               [&](const Profile& other) { return other.range < mentions[i]->range; });
-    const auto m = static_cast<int>(profile - sheet.mentions.begin());
+    const auto m = static_cast<int>(profile - described.mentions.begin());
     wanted[i] =
-        has_movable_boundaries(sheet, m) ? likeliest_range(sheet, m, head, states.words, queries[m]) : profile->range;
+        has_movable_boundaries(described, m) ? likeliest_range(described, m, head, states.words, queries[m]) : profile->range;
   });
 
   // No mention that could overlap another is further from it in the list.

@@ -15,18 +15,19 @@ namespace {
 
 using namespace ranker;
 
-void add_mentions(TensorWriter& file, const Sheet& sheet, const Example& example, const FeatureIndex& index) {
-  std::vector<int> rows;
+void add_mentions(TensorWriter& file, const DocumentFeatures& described, const Example& example, const Weights& weights) {
+  std::vector<int> rows(example.features.size());
+  std::ranges::transform(example.features, rows.begin(), [&](WordId feature) { return weights.vocabulary[feature]; });
   std::vector<int> places;
   std::vector<int> labels;
-  for (int m = 0; m < sheet.size(); ++m) {
-    const Profile& mention = sheet.mentions[m];
-    for (const WordId feature : example.features[m]) rows.push_back(index[feature]);
+  for (int m = 0; m < described.size(); ++m) {
+    const Profile& mention = described.mentions[m];
+    
     places.insert(places.end(), {mention.head, mention.range.begin, mention.range.last(), mention.root});
     labels.insert(labels.end(), {static_cast<int>(example.in_chain[m]), static_cast<int>(example.referring[m])});
   }
   file.add("vectors", example.vectors);
-  file.add("rows", std::tuple_size_v<MentionRows>, rows);
+  file.add("rows", weights.mention_features.size(), rows);
   file.add("places", 4, places);
   file.add("mention_labels", 2, labels);
 }
@@ -34,42 +35,41 @@ void add_mentions(TensorWriter& file, const Sheet& sheet, const Example& example
 void add_pairs(TensorWriter& file, const Example& example) {
   std::vector<int> anaphors;
   std::vector<int> pairs;
-  std::vector<std::int16_t> features;
   for (const Example::Anaphor& anaphor : example.anaphors) {
     for (int i = anaphor.first_pair; i < anaphor.end_pair; ++i) {
-      pairs.insert(pairs.end(), {count(anaphors) / 2, example.pairs[i].antecedent, static_cast<int>(example.links[i])});
-      features.insert(features.end(), example.pairs[i].features.begin(), example.pairs[i].features.end());
+      pairs.insert(pairs.end(), {count(anaphors) / 2, example.pairs.antecedents[i], static_cast<int>(example.links[i])});
+      
     }
     anaphors.insert(anaphors.end(), {anaphor.mention, anaphor.may_be_new ? 1 : 0});
   }
   file.add("anaphors", 2, anaphors);
   file.add("pairs", 3, pairs);
-  file.add("pair_features", pair_templates, features);
+  file.add("pair_features", pair_feature_count, std::vector<std::int16_t>(example.pairs.rows.begin(), example.pairs.rows.end()));
 }
 
 /// Each movable mention with the places of its true boundaries, which are -1 if the key does not give them.
-void add_boundaries(TensorWriter& file, const Sheet& sheet, const Entities& key, bool keeps_unknown) {
-  std::map<Slot, TokenRange> true_span;
+void add_boundaries(TensorWriter& file, const DocumentFeatures& described, const Entities& key, bool keeps_unknown) {
+  std::map<HeadKey, TokenRange> true_span;
   for (const TokenRange range : mention_ranges(key)) {
-    if (range.size() > 0) true_span.emplace(slot_of(sheet.context, range), range);
+    if (range.size() > 0) true_span.emplace(head_key_of(described.context, range), range);
   }
   std::vector<int> boundaries;
   std::vector<std::int16_t> features;
-  for (int m = 0; m < sheet.size(); ++m) {
-    const Profile& mention = sheet.mentions[m];
-    const auto found = true_span.find(slot_of(sheet.context, mention.range));
+  for (int m = 0; m < described.size(); ++m) {
+    const Profile& mention = described.mentions[m];
+    const auto found = true_span.find(head_key_of(described.context, mention.range));
     int start = nothing;
     int end = nothing;
     const TokenRange reach{mention.root - start_places + 1, mention.root + end_places};
     if (found != true_span.end() && reach.contains(found->second) &&
-        sheet.context.document.sentences[mention.sentence].contains(found->second)) {
+        described.context.document.sentences[mention.sentence].contains(found->second)) {
       start = mention.root - found->second.begin;
       end = start_places + found->second.last() - mention.root;
     }
-    if (!has_movable_boundaries(sheet, m) || (start == nothing && !keeps_unknown)) continue;
+    if (!has_movable_boundaries(described, m) || (start == nothing && !keeps_unknown)) continue;
     boundaries.insert(boundaries.end(), {m, start, end});
     for (int place = 0; place < boundary_places; ++place)
-      std::ranges::copy(boundary_features(sheet, m, place), std::back_inserter(features));
+      std::ranges::copy(boundary_features(described, m, place), std::back_inserter(features));
   }
   file.add("boundaries", 3, boundaries);
   file.add("boundary_features", boundary_places * std::tuple_size_v<BoundaryFeatures>, features);
@@ -97,34 +97,34 @@ void export_examples(const TrainingData& data, const ExtraData& extra, const Lex
   make_folders(folder);
   write_network(weights.network, folder + "/ranker.safetensors");
   weights.chooser.breadth = Breadth::wide;
-  const auto write_view = [&](const std::string& name, const Sheet& sheet, const Supervision& supervision,
+  const auto write_view = [&](const std::string& name, const DocumentFeatures& described, const Supervision& supervision,
                               bool is_dev) {
-    const Example example = make_example(sheet, supervision);
+    const Example example = make_example(described, weights.mention_features, supervision);
     TensorWriter file;
-    add_mentions(file, sheet, example, weights.features);
+    add_mentions(file, described, example, weights);
     add_pairs(file, example);
-    add_boundaries(file, sheet, supervision.has_true_spans ? supervision.key : Entities(), is_dev);
+    add_boundaries(file, described, supervision.has_true_spans ? supervision.key : Entities(), is_dev);
     write_file(folder + "/" + name, file.bytes());
   };
 
-  const Curriculum curriculum(data, extra, lexicon);
-  std::vector<Json> index(curriculum.size() + data.dev.size());
-  curriculum.for_each_view(weights.chooser, *weights.vectors, [&](const Curriculum::View& view) {
+  const TrainingViews views(data, extra, lexicon);
+  std::vector<Json> index(views.size() + data.dev.size());
+  views.for_each_view(weights, [&](const TrainingViews::View& view) {
     Json& entry = index[view.group];
     if (entry.is_null()) {
       entry = {{"document", view.document},
                {"chance", view.chance},
-               {"words", spell_words(view.sheet.context.document)},
+               {"words", spell_words(view.described.context.document)},
                {"views", Json::array()}};
     }
     entry["views"].push_back(fmt::format("train-{}-{}.safetensors", view.group, entry["views"].size()));
-    write_view(entry["views"].back(), view.sheet, view.supervision, false);
+    write_view(entry["views"].back(), view.described, view.supervision, false);
   });
   const std::vector<Document> dev = data.reannotate(data.dev, {});
   parallel_for(count(dev), [&](int i) {
     const std::string name = fmt::format("dev-{}.safetensors", i);
     write_view(name, {{dev[i], lexicon}, weights.chooser, *weights.vectors, data.mentions}, {data.dev[i].key}, true);
-    index[curriculum.size() + i] = {
+    index[views.size() + i] = {
         {"words", spell_words(dev[i])}, {"views", Json::array({name})}, {"key", clusters_of(data.dev[i].key)}};
   });
   std::string lines;

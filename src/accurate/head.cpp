@@ -15,11 +15,11 @@ constexpr int first_query = as_antecedent + Head::match_width;
 constexpr int output_columns = first_query + 2 * Head::boundary_width;
 
 /// The states of the head word, the first word and the last, the mean of all, and the ranker's own hidden vector.
-Matrix mention_inputs(const Sheet& sheet, const Matrix& words, const Matrix& symbolic, int begin) {
+Matrix mention_inputs(const DocumentFeatures& described, const Matrix& words, const Matrix& symbolic, int begin) {
   constexpr int width = Head::word_width;
   Matrix inputs(symbolic.rows, 4 * width + symbolic.columns);
   for (int row = 0; row < inputs.rows; ++row) {
-    const Profile& mention = sheet.mentions[begin + row];
+    const Profile& mention = described.mentions[begin + row];
     float* input = inputs[row];
     for (const int token : {mention.head, mention.range.begin, mention.range.last()})
       input = std::copy_n(words[token], width, input);
@@ -67,12 +67,12 @@ bool Head::fits(int state_width, int ranker_width) const {
          boundary_weights.has_shape(1, boundary_width);
 }
 
-Head::Ranked Head::rank(const Weights& ranker, const Sheet& sheet, const WordStates& states) const {
-  Matrix projected(sheet.size(), first_query);
-  Matrix queries(sheet.size(), 2 * boundary_width);
-  for_each_block(sheet.size(), 96, [&](int begin, int end) {
-    const Matrix symbolic = encode_mentions(ranker.network, ranker.features, sheet, begin, end);
-    Matrix hidden = mention(mention_inputs(sheet, states.words, symbolic, begin));
+Head::Ranked Head::rank(const Weights& ranker, const DocumentFeatures& described, const WordStates& states) const {
+  Matrix projected(described.size(), first_query);
+  Matrix queries(described.size(), 2 * boundary_width);
+  for_each_block(described.size(), 96, [&](int begin, int end) {
+    const Matrix symbolic = encode_mentions(ranker, described, begin, end);
+    Matrix hidden = mention(mention_inputs(described, states.words, symbolic, begin));
     for (float& unit : hidden.values) unit = std::max(unit, 0.0F);
     Matrix block = outputs(hidden);
     Matrix own;
@@ -83,24 +83,24 @@ Head::Ranked Head::rank(const Weights& ranker, const Sheet& sheet, const WordSta
       std::copy_n(block[row] + first_query, queries.columns, queries[begin + row]);
     }
   });
-  const auto score = [&](int m, const std::vector<CandidatePair>& pairs, float* scores) {
-    const auto meaning_of = [&](int of) { return states.meanings[sheet.mentions[of].head]; };
+  const auto score = [&](int m, const CandidatePairs& pairs, float* scores) {
+    const auto meaning_of = [&](int of) { return states.meanings[described.mentions[of].head]; };
     Matrix products(count(pairs), match_width);
     for (int i = 0; i < products.rows; ++i)
-      std::transform(meaning_of(m), meaning_of(m) + match_width, meaning_of(pairs[i].antecedent), products[i],
+      std::transform(meaning_of(m), meaning_of(m) + match_width, meaning_of(pairs.antecedents[i]), products[i],
                      std::multiplies());
     const Matrix matches = match(products);
     std::array<float, Network::columns> anaphor{};
     std::array<float, Network::pair_width> hidden{};
     for (int i = 0; i < products.rows; ++i) {
-      const float* a = projected[pairs[i].antecedent];
+      const float* a = projected[pairs.antecedents[i]];
       std::copy_n(projected[m], anaphor.size(), anaphor.begin());
       add_scaled(&anaphor[Network::as_anaphor], matches[i], 1, Network::pair_width);
-      scores[i] = ranker.network.score(a, anaphor.data(), pairs[i].features, hidden.data()) +
+      scores[i] = ranker.network.score(a, anaphor.data(), pairs.features(i), hidden.data()) +
                   dot(a + as_antecedent, projected[m] + as_anaphor, match_width);
     }
   };
-  return {rank_antecedents(sheet, projected, score), std::move(queries)};
+  return {rank_antecedents(described, projected, score), std::move(queries)};
 }
 
 }  // namespace reconcile::accurate

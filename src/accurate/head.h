@@ -3,7 +3,7 @@
 #include <array>
 
 #include "reconcile/learn/tensor_file.h"
-#include "reconcile/ranker/weights.h"
+#include "reconcile/ranker/ranking.h"
 
 namespace reconcile::accurate {
 
@@ -51,7 +51,7 @@ struct Head {
     ranker::Ranking ranking;
     Matrix boundary_queries;
   };
-  [[nodiscard]] Ranked rank(const ranker::Weights& weights, const ranker::Sheet& sheet, const WordStates& states) const;
+  [[nodiscard]] Ranked rank(const ranker::Weights& weights, const ranker::DocumentFeatures& described, const WordStates& states) const;
 
   void fields(auto& archive) {
     archive(word, meaning, mention, outputs, match, boundary_keys, boundary_embeddings, boundary_weights);

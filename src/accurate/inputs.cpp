@@ -36,16 +36,16 @@ std::vector<std::string> spell_words(const Document& document) {
   return spellings;
 }
 
-bool has_movable_boundaries(const ranker::Sheet& sheet, int mention) {
-  const Profile& profile = sheet.mentions[mention];
-  return sheet.source == MentionSource::predicted && !profile.is_pronoun() &&
+bool has_movable_boundaries(const ranker::DocumentFeatures& described, int mention) {
+  const Profile& profile = described.mentions[mention];
+  return described.source == MentionSource::predicted && !profile.is_pronoun() &&
          profile.root - profile.range.begin < start_places && profile.range.last() - profile.root < end_places;
 }
 
-BoundaryFeatures boundary_features(const ranker::Sheet& sheet, int mention, int place) {
-  const Context& context = sheet.context;
+BoundaryFeatures boundary_features(const ranker::DocumentFeatures& described, int mention, int place) {
+  const Context& context = described.context;
   const Tree& tree = context.tree;
-  const Profile& profile = sheet.mentions[mention];
+  const Profile& profile = described.mentions[mention];
   const int token = boundary_token(profile, place);
   if (!context.document.sentences[profile.sentence].contains(token)) return {};
 
@@ -63,7 +63,7 @@ BoundaryFeatures boundary_features(const ranker::Sheet& sheet, int mention, int 
   const auto of = [](auto value) { return static_cast<WordId>(value); };
   const auto magnitude = [&](int value) { return of(std::bit_width(of(std::abs(value)))); };
   const std::array<WordId, std::tuple_size_v<BoundaryFeatures>> values{
-      mix(mix(side, of(sheet.facts[mention].span_probability * 5)),
+      mix(mix(side, of(described.facts[mention].span_probability * 5)),
           context.document.predicted.has(Layer::dependencies)),
       mix(magnitude(token - profile.root), profile.is_coordination),
       mix(mix(magnitude(token - chosen), side), cuts_name),

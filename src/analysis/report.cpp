@@ -2,7 +2,7 @@
 
 #include "reconcile/analysis/errors.h"
 #include "reconcile/core/json.h"
-#include "reconcile/score/report.h"
+#include "reconcile/metrics/report.h"
 
 namespace reconcile {
 namespace {

@@ -114,6 +114,7 @@ void join_pieces(Document& document) {
 Annotator Annotator::load(const ModelFile& file) {
   auto annotator = file.get<Annotator>("annotator");
   annotator.vectors = load_vectors(file);
+  annotator.fingerprint = file.fingerprint("annotator");
   file.require(annotator.vectors->dimensions() == annotator.network.from_vectors.rows);
   annotator.network.pack();
   return annotator;

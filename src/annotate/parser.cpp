@@ -155,7 +155,7 @@ std::vector<Dependency> parse(const SyntaxNetwork& network, const Matrix& scores
   return state.take_arcs();
 }
 
-void learn(const SyntaxNetwork& network, const Matrix& scores, TokenRange rows, const Lesson& lesson) {
+void learn(const SyntaxNetwork& network, const Matrix& scores, TokenRange rows, const Example& lesson) {
   const int size = network.hidden();
   State state(rows.size());
   std::vector<float> hidden;

@@ -16,7 +16,7 @@ constexpr int output_rows = moves + 2 * relations;
 
 std::vector<Dependency> parse(const SyntaxNetwork& network, const Matrix& scores, TokenRange rows);
 
-struct Lesson {
+struct Example {
   std::span<const Dependency> gold;
   Matrix& score_gradient;
   SyntaxNetwork& gradient;
@@ -26,6 +26,6 @@ struct Lesson {
 };
 
 /// Parses with a dynamic oracle, and adds the gradient of each move's loss.
-void learn(const SyntaxNetwork& network, const Matrix& scores, TokenRange rows, const Lesson& lesson);
+void learn(const SyntaxNetwork& network, const Matrix& scores, TokenRange rows, const Example& lesson);
 
 }  // namespace reconcile::parser

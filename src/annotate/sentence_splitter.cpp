@@ -1,15 +1,13 @@
 #include "reconcile/annotate/sentence_splitter.h"
 
-#include <cmath>
 
-#include "reconcile/core/random.h"
 #include "reconcile/lexicon/word_lists.h"
 #include "word_features.h"
 
 namespace reconcile {
 namespace {
 
-using Features = std::array<std::uint16_t, 15>;
+using Features = std::array<std::uint32_t, 15>;
 
 bool is_closer(WordId word) { return is_any(word, "\""_w, "”"_w, "'"_w, "''"_w, ")"_w, "]"_w, "*"_w, "**"_w, "_"_w); }
 
@@ -66,12 +64,6 @@ Features features_of(const Document& document, TokenRange paragraph, int start, 
   return features;
 }
 
-float score(const std::vector<float>& weights, const Features& features) {
-  float sum = 0;
-  for (const std::uint16_t feature : features) sum += weights[feature];
-  return sum;
-}
-
 /// Calls `ends_sentence(features, token)` at each place in a paragraph where one could end, and returns the sentences.
 template <class Decide>
 std::vector<TokenRange> walk(const Document& document, Decide ends_sentence) {
@@ -92,29 +84,21 @@ std::vector<TokenRange> walk(const Document& document, Decide ends_sentence) {
 }  // namespace
 
 void SentenceSplitter::train(const std::vector<const Document*>& documents, std::uint64_t seed) {
-  constexpr int epochs = 12;
-  constexpr float peak_rate = 0.15F;
-  std::vector<std::pair<Features, bool>> examples;
+  std::vector<LinearExample> examples;
   for (const Document* document : documents) {
     const std::vector<int> sentence_of = index_by_token(document->sentences, document->size());
     walk(*document, [&](const Features& features, int token) {
-      return examples.emplace_back(features, sentence_of[token] != sentence_of[token + 1]).second;
+      const bool ends = sentence_of[token] != sentence_of[token + 1];
+      examples.push_back(LinearExample::yes_or_no({features.begin(), features.end()}, ends));
+      return ends;
     });
   }
-  weights_.assign(buckets, 0);
-  Random random(seed);
-  for (int epoch = 0; epoch < epochs; ++epoch) {
-    random.shuffle(examples);
-    const float rate = peak_rate / static_cast<float>(1 + epoch);
-    for (const auto& [features, ends] : examples) {
-      const float error = (ends ? 1.0F : 0.0F) - 1 / (1 + std::exp(-score(weights_, features)));
-      for (const std::uint16_t feature : features) weights_[feature] += rate * error;
-    }
-  }
+  model_ = LinearModel(buckets);
+  model_.train(std::move(examples), {.epochs = 12, .rate = 0.3F}, seed);
 }
 
 std::vector<TokenRange> SentenceSplitter::split(const Document& document) const {
-  return walk(document, [&](const Features& features, int) { return score(weights_, features) > 0; });
+  return walk(document, [&](const Features& features, int) { return model_.score(features) > 0; });
 }
 
 }  // namespace reconcile

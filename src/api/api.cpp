@@ -1,7 +1,7 @@
 #include "input.h"
 #include "reconcile/core/parallel.h"
-#include "reconcile/pipeline/resolve_run.h"
-#include "reconcile/score/metrics.h"
+#include "reconcile/models/resolve_run.h"
+#include "reconcile/metrics/metrics.h"
 
 namespace reconcile::api {
 
@@ -75,9 +75,8 @@ std::vector<std::string> Document::tokens() const {
 }
 
 std::string Document::write(const std::string& format) const {
-  const Format chosen = format_names.find(format).value_or(Format::text);
-  if (chosen == Format::text)
-    throw Error(excerpt(format) + " is not one of resolved, jsonl, html, pretty, conll, conllu and e2e");
+  const Format chosen = format_named(format).value_or(Format::text);
+  if (info(chosen).write == nullptr) throw Error(excerpt(format) + " is not one of " + join(output_formats(), ", "));
   Record record = state_->record;
   return with_public_errors([&] {
     return opening_of(chosen, record.document.name, 0, true) + write_resolved(record, state_->found, chosen, {});
@@ -104,17 +103,17 @@ Document Document::from_bytes(const std::string& bytes) {
 
 Resolver::Resolver(const std::string& model, const Settings& settings) {
   if (settings.threads < 0) throw Error("threads must be 0, for all cores, or more");
-  State state{
-      with_public_errors([&] { return Model::open(model, with_encoder({}, settings.encoder)); }), {}, settings.threads};
   if (settings.threshold && !(*settings.threshold >= 0 && *settings.threshold <= 1))
     throw Error("a threshold is a number from 0 to 1");
-  if (settings.threshold && !state.model.resolver().has_probabilities())
-    throw Error("a threshold needs probabilities, and " + model + " is rule-based or gives none");
-  const bool keeps = settings.keep_singletons.value_or(state.model.resolver().singletons() == Singletons::keep);
-  state.run.options = {.threshold = settings.threshold, .singletons = keeps ? Singletons::keep : Singletons::drop};
-  if (!settings.annotator.empty())
-    state.run.annotation.annotator = with_public_errors([&] { return open_annotator(settings.annotator); });
-  state_ = std::make_shared<const State>(std::move(state));
+  state_ = with_public_errors([&] {
+    const auto state = std::make_shared<State>(State{Model::open(model, with_encoder({}, settings.encoder)), {}, settings.threads});
+    state->run.options.threshold = settings.threshold;
+    if (!settings.annotator.empty()) state->run.annotation.annotator = open_annotator(settings.annotator);
+    std::optional<Singletons> singletons;
+    if (settings.keep_singletons) singletons = *settings.keep_singletons ? Singletons::keep : Singletons::drop;
+    state->run.fit_to(state->model, singletons);
+    return state;
+  });
 }
 
 Document Resolver::resolve(const std::string& text) const { return resolve(Input{.text = text}); }

@@ -1,7 +1,7 @@
 #include "commands.h"
 #include "reconcile/analysis/errors.h"
 #include "reconcile/core/parallel.h"
-#include "reconcile/pipeline/model.h"
+#include "reconcile/models/model.h"
 
 namespace reconcile::cli {
 namespace {

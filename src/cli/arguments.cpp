@@ -13,19 +13,24 @@ namespace po = boost::program_options;
 po::options_description description_of(const std::vector<Flag>& flags) {
   po::options_description description("Options", 100, 65);
   for (const Flag& flag : flags) {
+    const std::string help = flag.description();
     if (flag.takes == Flag::Takes::nothing) {
-      description.add_options()(flag.name, flag.help);
+      description.add_options()(flag.name, help.c_str());
     } else if (flag.takes == Flag::Takes::one) {
-      description.add_options()(flag.name, po::value<std::string>()->value_name(flag.value_name), flag.help);
+      description.add_options()(flag.name, po::value<std::string>()->value_name(flag.value_name), help.c_str());
     } else {
       auto* value = po::value<std::vector<std::string>>()->value_name(flag.value_name);
-      description.add_options()(flag.name, flag.takes == Flag::Takes::several ? value->multitoken() : value, flag.help);
+      description.add_options()(flag.name, flag.takes == Flag::Takes::several ? value->multitoken() : value, help.c_str());
     }
   }
   return description;
 }
 
 }  // namespace
+
+std::string Flag::description() const {
+  return choices == nullptr ? help : fmt::format("{}: {}", help, join(choices(), ", "));
+}
 
 Arguments::Arguments(const std::vector<Flag>& flags, const std::vector<std::string>& words) {
   // An abbreviation that works today would break when a later release adds a flag.
@@ -66,18 +71,17 @@ std::optional<double> Arguments::probability(const std::string& name) const {
   return value;
 }
 
-InputOptions Arguments::input_options() const {
-  if (has("from") && !is_readable(format_names.find(text("from", "")).value_or(Format::html)))
-    refuse("from", "one of conll, conllu, e2e, jsonl, text");
-  return {choice("from", format_names), text("include", "")};
+std::optional<Format> Arguments::format(const std::string& name, const std::vector<std::string_view>& choices) const {
+  if (has(name) && std::ranges::count(choices, text(name, "")) == 0) refuse(name, "one of " + join(choices, ", "));
+  return format_named(text(name, ""));
 }
+
+InputOptions Arguments::input_options() const { return {format("from", input_formats()), text("include", "")}; }
 
 std::optional<Format> Arguments::output_format() const {
   if (text("to", "") == "text")
     throw UsageError("text is only read; for the text with its pronouns replaced, use --to resolved");
-  if (has("to") && !format_names.find(text("to", "")))
-    refuse("to", "one of conll, conllu, e2e, jsonl, pretty, resolved, html");
-  return choice("to", format_names);
+  return format("to", output_formats());
 }
 
 void Arguments::refuse(const std::string& name, std::string_view wanted) const {

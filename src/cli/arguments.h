@@ -19,7 +19,21 @@ struct Flag {
   Takes takes;
   const char* value_name;
   const char* help;
+  /// The usual values, from the table of the thing that it chooses. They end the help, and shells offer them.
+  std::vector<std::string> (*choices)() = nullptr;
+
+  [[nodiscard]] std::string description() const;
 };
+
+template <auto& table>
+std::vector<std::string> names_in() {
+  if constexpr (requires { table(); }) {
+    const auto names = table();
+    return {names.begin(), names.end()};
+  } else {
+    return {table.names.begin(), table.names.end()};
+  }
+}
 
 /// A parsed command line. Every getter throws UsageError for a value that it cannot take.
 class Arguments {
@@ -45,6 +59,7 @@ class Arguments {
   [[nodiscard]] std::string output() const { return text("output", standard_stream); }
 
  private:
+  [[nodiscard]] std::optional<Format> format(const std::string& name, const std::vector<std::string_view>& choices) const;
   [[noreturn]] void refuse(const std::string& name, std::string_view wanted) const;
 
   std::vector<std::string> positional_;

@@ -9,7 +9,7 @@ std::vector<Command> commands() {
       {"verbose,v", Flag::Takes::nothing, "", "log details"},
       {"help,h", Flag::Takes::nothing, "", "show this help"},
       {"version", Flag::Takes::nothing, "", "show the version"}};
-  std::vector<Command> all{resolve_command(), train_command(),   score_command(), analyze_command(),
+  std::vector<Command> all{resolve_command(), train_command(), import_command(),   score_command(), analyze_command(),
                            compare_command(), convert_command(), model_command(), manual_command()};
   for (Command& command : all) std::ranges::copy(common_flags, std::back_inserter(command.flags));
   return all;
@@ -41,9 +41,9 @@ WriteOptions write_options(const Arguments& arguments, Batch& batch) {
   std::vector<std::string_view> extras;
   split(listed, ',', extras);
   for (const std::string_view extra : extras) {
-    if (!is_any(extra, "resolved", "alternatives"))
-      throw UsageError("--with takes resolved, alternatives or both, not " + excerpt(extra));
-    (extra == "resolved" ? options.with_resolved : options.with_alternatives) = true;
+    const std::optional<ExtraField> field = extra_field_names.find(extra);
+    if (!field) throw UsageError(fmt::format("--with takes {}, not {}", extra_field_names.choices(), excerpt(extra)));
+    options.extra_fields.push_back(*field);
   }
   if (!batch.to) batch.to = format_of_extension(batch.output).value_or(Format::jsonl);
   if (batch.to != Format::jsonl) throw UsageError("--with adds fields to JSON Lines; give --to jsonl");

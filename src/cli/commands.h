@@ -7,10 +7,11 @@
 
 #include "arguments.h"
 #include "reconcile/core/output.h"
-#include "reconcile/pipeline/batch.h"
-#include "reconcile/pipeline/catalogue.h"
-#include "reconcile/pipeline/layers.h"
-#include "reconcile/score/corpus.h"
+#include "reconcile/batches/batch.h"
+#include "reconcile/models/catalogue.h"
+#include "reconcile/models/layers.h"
+#include "reconcile/evaluation/pairing.h"
+#include "reconcile/models/config.h"
 
 namespace reconcile::cli {
 
@@ -25,6 +26,7 @@ struct Command {
 
 Command resolve_command();
 Command train_command();
+Command import_command();
 Command score_command();
 Command analyze_command();
 Command compare_command();
@@ -41,15 +43,15 @@ constexpr Flag output{"output,o", one, "PATH", "write here, not to standard outp
 constexpr Flag output_or_folder{"output,o", one, "PATH",
                                 "a file, or a folder/ to mirror the inputs in (default: standard output)"};
 constexpr Flag to{"to", one, "FORMAT",
-                  "pretty, resolved, html, jsonl, conll, conllu or e2e (default: by -o, else the input's)"};
-constexpr Flag with{"with", one_each_time, "FIELDS", "add resolved, alternatives or both to jsonl"};
+                  "the output's format (default: by -o, else the input's)", names_in<output_formats>};
+constexpr Flag with{"with", one_each_time, "FIELDS", "fields to add to jsonl, with commas between", names_in<extra_field_names>};
 constexpr Flag keep_going{"keep-going", Flag::Takes::nothing, "", "report a bad record or file, and go on"};
-constexpr Flag match{"match", one, "HOW", "match mentions by exact span (default), head or partial span"};
+constexpr Flag match{"match", one, "HOW", "how mentions must match (default: exact)", names_in<match_names>};
 constexpr Flag corefud{"corefud", Flag::Takes::nothing, "", "as the CorefUD scorer: --match head --singletons drop"};
-constexpr Flag from{"from", one, "FORMAT", "the input's format (default: by extension or first lines)"};
+constexpr Flag from{"from", one, "FORMAT", "the input's format (default: by extension or first lines)", names_in<input_formats>};
 constexpr Flag include{"include", one, "GLOB", "in folders, read only the files that match"};
-constexpr Flag set{"set", one_each_time, "KEY=VALUE", "override a config key; may be repeated"};
-constexpr Flag mentions{"mentions", one, "SOURCE", "predicted (default), or the input's spans as given or candidates"};
+constexpr Flag set{"set", one_each_time, "KEY=VALUE", "override a config key; may be repeated. Each stage has a choice", stage_choices};
+constexpr Flag mentions{"mentions", one, "SOURCE", "predict them (default), or take the input's spans", names_in<mention_source_names>};
 constexpr Flag annotate{"annotate", one, "missing|all",
                         "predict the layers that the input lacks (default), or all but words, sentences and speakers"};
 constexpr Flag annotator{"annotator", one, "FILE", "a trained annotator, in place of the built-in one"};

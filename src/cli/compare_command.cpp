@@ -1,7 +1,7 @@
 #include "commands.h"
 #include "reconcile/core/log.h"
-#include "reconcile/score/corpus.h"
-#include "reconcile/score/significance.h"
+#include "reconcile/evaluation/pairing.h"
+#include "reconcile/metrics/significance.h"
 
 namespace reconcile::cli {
 namespace {

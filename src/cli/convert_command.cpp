@@ -1,5 +1,5 @@
 #include "commands.h"
-#include "reconcile/pipeline/conversion.h"
+#include "reconcile/batches/conversion.h"
 
 namespace reconcile::cli {
 namespace {

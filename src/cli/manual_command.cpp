@@ -12,13 +12,7 @@ std::vector<std::string> spellings(const Flag& flag) {
 
 /// The words that a flag's value is likely to be. With none, shells offer file names.
 std::string choices(const Flag& flag) {
-  const std::string_view name = flag.name;
-  if (name == "to") return "pretty resolved html jsonl conll conllu e2e";
-  if (name == "from") return "text jsonl conll conllu e2e";
-  if (name == "mentions") return "predicted given candidates";
-  if (name == "match") return "exact head partial";
-  if (name == "with") return "resolved alternatives";
-  if (name == "model,m") return "default accurate sieve reconcile";
+  if (flag.choices != nullptr) return join(flag.choices(), " ");
   const std::string_view value = flag.value_name;
   return value.find('|') != std::string_view::npos && !is_capitalised(value) ? replaced(value, "|", " ") : "";
 }
@@ -35,7 +29,7 @@ std::string man_page() {
                         roff(command.usage));
     for (const Flag& flag : command.flags)
       page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(join(spellings(flag), ", ")), flag.value_name,
-                          roff(flag.help));
+                          roff(flag.description()));
     page += fmt::format(".PP\nExamples:\n.nf\n{}.fi\n", roff(command.examples));
   }
   return page + ".SH EXIT STATUS\n0 on success, 1 for bad input or a failed run, and 2 for bad usage.\n";
@@ -80,7 +74,7 @@ std::string zsh_completion() {
                                 : choices(flag).empty()            ? fmt::format(":{}:_files", flag.value_name)
                                                         : fmt::format(":{}:({})", flag.value_name, choices(flag));
       for (const std::string& spelling : spellings(flag))
-        cases += " \\\n    " + shell_quote(fmt::format("*{}[{}]{}", spelling, replaced(flag.help, "]", "\\]"), value));
+        cases += " \\\n    " + shell_quote(fmt::format("*{}[{}]{}", spelling, replaced(flag.description(), "]", "\\]"), value));
     }
     cases += " '*:file:_files' ;;\n";
   }

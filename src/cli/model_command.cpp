@@ -1,12 +1,12 @@
 #include "commands.h"
 #include "reconcile/accurate/accurate_resolver.h"
-#include "reconcile/pipeline/model.h"
+#include "reconcile/models/model.h"
 
 namespace reconcile::cli {
 namespace {
 
 std::string pull(const std::string& name, const Arguments& arguments) {
-  if (name == "sieve" || !find_model(name).has("adapters"))
+  if (rules_config(name) || Manifest::of(find_model(name)).kind != "accurate")
     return name + " is complete as it is; there is nothing to pull.\n";
   Options settings("{}", name);
   apply_overrides(settings, with_encoder(arguments.list("set"), arguments.text("encoder", "")));

@@ -3,7 +3,7 @@
 #include "commands.h"
 #include "reconcile/core/log.h"
 #include "reconcile/core/parallel.h"
-#include "reconcile/pipeline/resolve_run.h"
+#include "reconcile/models/resolve_run.h"
 
 namespace reconcile::cli {
 namespace {
@@ -25,13 +25,13 @@ Model chosen_model(const Arguments& arguments, const Batch& batch) {
 }
 
 /// Everything besides an input that its output depends on.
-WordId fingerprint(const Arguments& arguments, const Model& model) {
+WordId fingerprint(const Arguments& arguments, const Model& model, const ResolveRun& run) {
   WordId id = mix(model.fingerprint(), hash_bytes(RECONCILE_VERSION));
   for (const char* name :
        {"from", "to", "mentions", "annotate", "threshold", "rewrite-threshold", "singletons", "with"}) {
     id = mix(id, hash_bytes(join(arguments.list(name), ",")));
   }
-  return mix(id, find_model(arguments.text("annotator", "annotator")).fingerprint("annotator"));
+  return mix(id, hash_bytes(annotator_fingerprint(run.annotation.annotator.get())));
 }
 
 void resolve(const Arguments& arguments) {
@@ -47,16 +47,12 @@ void resolve(const Arguments& arguments) {
   refuse_overwriting({arguments.text("model", ""), arguments.text("annotator", ""), config, default_model_path(config)},
                      batch.output);
   const Model model = chosen_model(arguments, batch);
-  if ((run.options.threshold && !model.resolver().has_probabilities()) ||
-      (arguments.has("rewrite-threshold") && model.resolver().is_rule_based())) {
-    throw UsageError(fmt::format("a threshold needs probabilities, and {} is rule-based or gives none", model.name()));
-  }
-  run.options.singletons = singletons.value_or(model.resolver().singletons());
+  run.fit_to(model, singletons);
   log::info("model: {}", model.name());
   if (batch.inputs[0] == standard_stream && isatty(STDIN_FILENO) != 0)
     log::info("reading standard input; end it with Ctrl-D");
   batch.resumes = arguments.has("resume");
-  batch.fingerprint = fingerprint(arguments, model);
+  batch.fingerprint = fingerprint(arguments, model, run);
   batch.process = [&](Record& record, Format format) { return resolve_record(model, run, record, format); };
   batch.run();
 }
@@ -68,7 +64,7 @@ Command resolve_command() {
   return {"resolve",
           "find the entities in documents",
           "reconcile resolve [OPTIONS] [INPUT...]\n\nInputs are files or folders; with none, standard input is read.",
-          {{"model,m", one, "NAME|FILE", "default, accurate, reconcile, sieve, or a trained file"},
+          {{"model,m", one, "NAME|FILE", "a trained file, or a built-in model", built_in_resolvers},
            {"config", one, "FILE", "run a config, or the model that train wrote for it"},
            flag::set,
            flag::output_or_folder,

@@ -1,9 +1,9 @@
 #include <filesystem>
 
 #include "commands.h"
-#include "reconcile/score/corpus.h"
-#include "reconcile/score/drop_in.h"
-#include "reconcile/score/report.h"
+#include "reconcile/evaluation/pairing.h"
+#include "reconcile/evaluation/drop_in.h"
+#include "reconcile/metrics/report.h"
 
 namespace reconcile::cli {
 namespace {

@@ -1,19 +1,21 @@
 #include "commands.h"
+
+#include <filesystem>
 #include "reconcile/core/log.h"
-#include "reconcile/pipeline/annotator_training.h"
-#include "reconcile/pipeline/training.h"
-#include "reconcile/score/report.h"
+#include "reconcile/training/annotator_training.h"
+#include "reconcile/training/training.h"
+#include "reconcile/metrics/report.h"
 
 namespace reconcile::cli {
 namespace {
 
-Options config_from(const Arguments& arguments) {
+Options config_from(const Arguments& arguments, const std::string& name) {
   std::vector<std::string> overrides = with_encoder(arguments.list("set"), arguments.text("encoder", ""));
   if (const auto seed = arguments.integer("seed", 0)) overrides.push_back(fmt::format("seed={}", *seed));
   if (const auto source = arguments.choice("mentions", mention_source_names)) {
     overrides.push_back(fmt::format("mentions={}", mention_source_names[*source]));
   }
-  return open_config(arguments.text("config", ""), overrides);
+  return open_config(name, overrides);
 }
 
 void override_corpus(const Arguments& arguments, CorpusSettings& corpus, const std::string& output) {
@@ -27,25 +29,19 @@ void override_corpus(const Arguments& arguments, CorpusSettings& corpus, const s
 
 void export_examples(const Arguments& arguments) {
   const std::string folder = arguments.text("examples", "");
-  const Options config = config_from(arguments);
+  const Options config = config_from(arguments, arguments.text("config", ""));
   Setup setup(config);
   override_corpus(arguments, setup.corpus, folder);
   setup.initial_model = arguments.text("init", "");
   write_examples(setup, config, arguments.input_options(), annotation_options(arguments), folder);
 }
 
-void train(const Arguments& arguments) {
-  if (!arguments.has("config"))
-    throw UsageError("train needs --config: a JSON file, or one of " + join(shipped_configs(), ", "));
-  if (!arguments.positional().empty())
-    throw UsageError("give the corpus with --train, not as " + excerpt(arguments.positional()[0]));
-  if (arguments.has("examples")) return export_examples(arguments);
-  const std::string path = arguments.text("output", default_model_path(arguments.text("config", "")));
+void make_model(const Arguments& arguments, const std::string& config_name, const Options& config) {
+  const std::string path = arguments.text("output", default_model_path(config_name));
   if (path == standard_stream) throw UsageError("train writes its model to a file; give -o a name");
   const bool looks_like_name = path.find_first_of("./") == std::string::npos || path.starts_with('-');
   const std::string shown_path = shell_quote(looks_like_name ? "./" + path : path);
 
-  const Options config = config_from(arguments);
   // Opened first, so that a bad path fails before the work.
   Output output(path);
   TrainedFile trained;
@@ -70,6 +66,24 @@ void train(const Arguments& arguments) {
   write_file(
       std::string(standard_stream),
       fmt::format("Scores on dev:\n{}\nTo use the model:\n  reconcile resolve {} INPUT\n", trained.dev_report, flags));
+}
+
+void train(const Arguments& arguments) {
+  if (!arguments.has("config"))
+    throw UsageError("train needs --config: a JSON file, or one of " + join(shipped_configs(), ", "));
+  if (!arguments.positional().empty())
+    throw UsageError("give the corpus with --train, not as " + excerpt(arguments.positional()[0]));
+  if (arguments.has("examples")) return export_examples(arguments);
+  make_model(arguments, arguments.text("config", ""), config_from(arguments, arguments.text("config", "")));
+}
+
+void import_weights(const Arguments& arguments) {
+  if (arguments.positional().size() != 1 || !arguments.has("dev"))
+    throw UsageError("import takes the weights that train_accurate.py wrote, and --dev documents to set thresholds on");
+  const std::string name = arguments.text("config", "accurate.json");
+  Options config = config_from(arguments, name);
+  config.set("data.weights", std::filesystem::absolute(arguments.positional()[0]).string());
+  make_model(arguments, name, config);
 }
 
 }  // namespace
@@ -99,6 +113,25 @@ Command train_command() {
           "  reconcile train --config ranker.json --init default --train corrected.jsonl\n"
           "  reconcile train --config annotator.json --train treebanks/ --vectors vectors.bin\n",
           train};
+}
+
+Command import_command() {
+  using enum Flag::Takes;
+  return {"import",
+          "make a model from weights that PyTorch has trained",
+          "reconcile import WEIGHTS --init MODEL --encoder DIR --dev PATH... [OPTIONS]",
+          {{"init", one, "MODEL", "the ranker whose features the examples have, such as default"},
+           {"encoder", one, "DIR", "the encoder that the weights were trained on"},
+           {"dev", several, "PATH...", "documents to set thresholds and calibration on"},
+           {"output,o", one, "FILE", "the model file (default: ./accurate.model)"},
+           {"config", one, "FILE", "in place of accurate.json"},
+           flag::set,
+           flag::from,
+           flag::include,
+           flag::annotate,
+           flag::annotator},
+          "  reconcile import run/weights.safetensors --init default --encoder run/encoder --dev dev.conll -o my.model\n",
+          import_weights};
 }
 
 }  // namespace reconcile::cli

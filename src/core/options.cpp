@@ -66,6 +66,15 @@ struct Options::Config {
     throw InputError(locate(key), fmt::format("config key '{}' {}", key, problem), hint);
   }
 
+  [[nodiscard]] Json only_asked(const Json& object, const std::string& prefix) const {
+    Json kept = Json::object();
+    for (const auto& [name, value] : object.items()) {
+      if (asked.contains(prefix + name) && !value.is_null())
+        kept[name] = value.is_object() ? only_asked(value, prefix + name + ".") : value;
+    }
+    return kept;
+  }
+
   void reject_unknown(const Json& object, const std::string& prefix) const {
     for (const auto& [name, value] : object.items()) {
       const std::string key = prefix + name;
@@ -202,6 +211,7 @@ std::map<std::string, std::string> Options::values() const {
   return found;
 }
 
+std::string Options::dump_asked() const { return config_->only_asked(config_->root, "").dump(2); }
 std::string Options::dump() const { return config_->root.dump(2); }
 
 }  // namespace reconcile

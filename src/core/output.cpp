@@ -18,6 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 std::atomic<const char*> current_temporary = nullptr;
+/// Threads may write side by side in one folder.
+std::atomic<unsigned> temporaries_made = 0;
 
 /// The open descriptor that a path such as /dev/fd/1 stands for.
 std::optional<int> descriptor_named(const fs::path& path) {
@@ -62,11 +64,11 @@ int Output::open_temporary() {
   // Renaming over a device or pipe would replace it.
   if (replaces && !S_ISREG(old.st_mode)) return open(target_.c_str(), O_WRONLY);
   int descriptor = -1;
-  for (int attempt = 0; attempt == 0 || (descriptor < 0 && errno == EEXIST); ++attempt) {
+  do {
     // Not made from the target's name, which may be as long as a name can be.
-    temporary_ = fs::path(target_).replace_filename(fmt::format(".reconcile-{}-{}.tmp", getpid(), attempt));
+    temporary_ = fs::path(target_).replace_filename(fmt::format(".reconcile-{}-{}.tmp", getpid(), temporaries_made++));
     descriptor = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL, replaces ? 0600 : 0666);
-  }
+  } while (descriptor < 0 && errno == EEXIST);
   if (descriptor < 0) return descriptor;
   current_temporary = temporary_.c_str();
   if (replaces) {

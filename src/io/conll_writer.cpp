@@ -138,7 +138,7 @@ std::string write_from_layers(const Document& document, const Column& coreferenc
 
 }  // namespace
 
-std::string write_conll(const Record& record, const Entities& entities) {
+std::string write_conll(const Record& record, const Entities& entities, const WriteOptions& /*options*/) {
   const Column coreference = coreference_column(entities, record.document.size());
   return record.format == Format::conll ? rewrite_source(record, coreference)
                                         : write_from_layers(record.document, coreference);

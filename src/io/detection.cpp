@@ -35,17 +35,6 @@ bool ends_in_bracket_column(std::string_view line) {
 
 }  // namespace
 
-std::optional<Format> format_of_extension(std::string_view path) {
-  const std::string lower = lower_case(path);
-  if (lower.ends_with(".conll") || lower.ends_with("_conll")) return Format::conll;
-  if (lower.ends_with(".conllu")) return Format::conllu;
-  if (lower.ends_with(".jsonl")) return Format::jsonl;
-  if (lower.ends_with(".jsonlines")) return Format::e2e;
-  if (lower.ends_with(".html")) return Format::html;
-  if (lower.ends_with(".txt") || lower.ends_with(".md")) return Format::text;
-  return std::nullopt;
-}
-
 std::optional<Format> format_shown_by(std::string_view line) {
   if (conll_document_name(line)) return Format::conll;
   for (const std::string_view comment : {"# newdoc", "# sent_id", "# global.Entity", "# text ="}) {

@@ -211,7 +211,7 @@ class WordJsonReader {
 
 }  // namespace
 
-void parse_e2e(Record& record) {
+void parse_e2e(Record& record, Depth /*depth*/) {
   try {
     WordJsonReader(record).read();
   } catch (const Json::exception& error) {
@@ -221,7 +221,7 @@ void parse_e2e(Record& record) {
   }
 }
 
-std::string write_e2e(const Record& record, const Entities& entities) {
+std::string write_e2e(const Record& record, const Entities& entities, const WriteOptions& /*options*/) {
   const Document& document = record.document;
   Json json;
   if (record.format == Format::e2e) {

@@ -30,7 +30,7 @@ class FolderWalk {
     report_skipped();
     if (files_.empty()) {
       throw InputError({top_}, "the folder holds no documents",
-                       "files are found by extension, or by --include GLOB; the formats are " + format_names.choices());
+                       "files are found by extension, or by --include GLOB; the formats are " + join(input_formats(), ", "));
     }
     std::sort(files_.begin(), files_.end());
     return std::move(files_);
@@ -63,7 +63,7 @@ class FolderWalk {
   [[nodiscard]] bool is_wanted(const fs::path& file) const {
     if (options_.include.empty()) {
       const std::optional<Format> format = format_of_extension(file.string());
-      return format ? is_readable(*format) && format == options_.format.value_or(*format)
+      return format ? info(*format).parse != nullptr && format == options_.format.value_or(*format)
                     : is_any(file.extension(), ".key", ".response");
     }
     const auto matches = [&](const fs::path& path) { return fnmatch(options_.include.c_str(), path.c_str(), 0) == 0; };

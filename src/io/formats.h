@@ -8,16 +8,10 @@
 
 namespace reconcile {
 
-void parse_conll(Record& record, Depth depth);
-void parse_conllu(Record& record, Depth depth);
-void parse_jsonl(Record& record);
-void parse_e2e(Record& record);
-std::string write_jsonl(const Record& record, const Entities& entities, const WriteOptions& options);
-std::string write_e2e(const Record& record, const Entities& entities);
-std::string write_html(const Record& record, const Entities& entities);
-std::string write_pretty(const Record& record, const Entities& entities);
-std::string write_conll(const Record& record, const Entities& entities);
-std::string write_conllu(const Record& record, const Entities& entities);
+using Parser = void(Record&, Depth);
+using Writer = std::string(const Record&, const Entities&, const WriteOptions&);
+Parser parse_conll, parse_conllu, parse_e2e, parse_jsonl, parse_text;
+Writer write_conll, write_conllu, write_e2e, write_jsonl, write_pretty, write_rewritten, write_html;
 
 /// Undoes the Treebank's escapes, such as -LRB-.
 std::string_view unescape_word(std::string_view word);

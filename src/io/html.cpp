@@ -120,7 +120,7 @@ std::string entity_list(const Document& document, const Entities& entities) {
 
 }  // namespace
 
-std::string write_html(const Record& record, const Entities& entities) {
+std::string write_html(const Record& record, const Entities& entities, const WriteOptions& /*options*/) {
   const Document& document = record.document;
   std::vector<html::Mark> marks;
   for (int id = 0; id < count(entities); ++id) {

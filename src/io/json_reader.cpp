@@ -143,6 +143,6 @@ class JsonReader {
 
 }  // namespace
 
-void parse_jsonl(Record& record) { JsonReader(record).read(); }
+void parse_jsonl(Record& record, Depth /*depth*/) { JsonReader(record).read(); }
 
 }  // namespace reconcile

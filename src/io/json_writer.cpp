@@ -5,7 +5,7 @@
 #include "formats.h"
 #include "reconcile/core/json.h"
 #include "reconcile/core/parallel.h"
-#include "reconcile/io/rewriter.h"
+#include "reconcile/rewrite/rewriter.h"
 
 namespace reconcile {
 
@@ -32,7 +32,7 @@ std::string entity_json(const Document& document, const std::vector<std::uint32_
         mentions.emplace_back(fmt::format(R"({{{},"byte_start":{},"byte_end":{},"type":"{}")", place(span), span.begin,
                                           span.end, mention_type_names[mention.type]));
     if (mention.probability) json += R"(,"probability":)" + rounded(*mention.probability);
-    if (options.with_alternatives) {
+    if (options.with(ExtraField::alternatives)) {
       std::vector<std::string> alternatives;
       for (const auto& [range, probability] : mention.alternatives)
         alternatives.push_back(
@@ -67,7 +67,7 @@ std::string write_jsonl(const Record& record, const Entities& entities, const Wr
       (key == "id" ? json["id"] : json.get_ref<Json::object_t&>().emplace_back(key, nullptr).second) = std::move(value);
   }
   // Beside entities, it is our own field from an earlier run, and would not match the new ones.
-  if (json.erase("entities") > 0 || options.with_resolved) json.erase("resolved");
+  if (json.erase("entities") > 0 || options.with(ExtraField::resolved)) json.erase("resolved");
   if (json["id"].is_null()) json["id"] = document.name;
   json["text"] = document.text;
 
@@ -80,7 +80,7 @@ std::string write_jsonl(const Record& record, const Entities& entities, const Wr
   std::string line = as_line(json);
   line.resize(line.rfind('}'));
   line += fmt::format(R"(,"entities":[{}])", join(listed, ","));
-  if (options.with_resolved)
+  if (options.with(ExtraField::resolved))
     line += R"(,"resolved":)" + as_json(rewrite_pronouns(document, entities, options.rewrite_threshold));
   return line + "}\n";
 }

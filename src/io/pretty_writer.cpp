@@ -45,7 +45,7 @@ std::string describe(const Document& document, const Entity& entity) {
 
 }  // namespace
 
-std::string write_pretty(const Record& record, const Entities& entities) {
+std::string write_pretty(const Record& record, const Entities& entities, const WriteOptions& /*options*/) {
   std::string out;
   if (record.is_one_of_many || is_any(record.format, Format::conll, Format::conllu))
     out += fmt::format("==> {} <==\n", record.document.name);

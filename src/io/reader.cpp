@@ -10,7 +10,7 @@
 namespace reconcile {
 namespace {
 
-bool is_json(std::optional<Format> format) { return format == Format::jsonl || format == Format::e2e; }
+bool is_json(std::optional<Format> format) { return format && info(*format).framing == Framing::json_lines; }
 
 bool starts_document(std::string_view line, Format format) {
   return format == Format::conll ? conll_document_name(line).has_value() : line.starts_with("# newdoc");
@@ -50,7 +50,7 @@ Record RecordReader::take_text() {
     if (record.source.size() + line.size() > max_document_bytes) refuse_oversized({record.location.file});
     record.source += line;
   }
-  if (!options_.format) refuse_foreign_format(record.source, record.location.file);
+  if (!options_.format && record.format == Format::text) refuse_foreign_format(record.source, record.location.file);
   return record;
 }
 
@@ -74,7 +74,7 @@ std::optional<Format> RecordReader::read_preamble(std::optional<Format> stated) 
                        "convert them with: tr '\\r' '\\n'");
     }
     if (shown) break;
-    const bool wants_columns = stated == Format::conll || stated == Format::conllu;
+    const bool wants_columns = stated && info(*stated).framing == Framing::columns;
     if (wants_columns && is_prose(line)) {
       require_utf8(line, lines_->location());
       first_prose = first_prose.value_or(lines_->location());
@@ -85,7 +85,7 @@ std::optional<Format> RecordReader::read_preamble(std::optional<Format> stated) 
     begun_.source += line;
   }
   if (first_prose && !shown) {
-    throw InputError(*first_prose, fmt::format("this is not {}: the line has no columns", format_names[*stated]),
+    throw InputError(*first_prose, fmt::format("this is not {}: the line has no columns", info(*stated).name),
                      "for plain text pass --from text, or rename the file");
   }
   return shown;
@@ -97,18 +97,19 @@ bool RecordReader::open_next_file() {
   lines_.emplace(path);
   begun_ = {.location = lines_->location(), .is_one_of_many = files_.size() > 1};
   std::optional<Format> stated = options_.format ? options_.format : format_of_extension(path);
-  if (stated == Format::html) throw InputError({path}, "HTML is written, but not read", "save the page as plain text");
+  if (stated && info(*stated).parse == nullptr)
+    throw InputError({path}, fmt::format("{} is written, but not read", upper_case(info(*stated).name)), "save it as plain text");
   const std::optional<Format> shown = read_preamble(stated);
   if (is_json(stated) && is_json(shown)) {
     // Other resolvers give either layout either extension. A record may have any further field, "text" too.
     const bool has_sentences = lines_->peek().find("\"sentences\"") != std::string_view::npos;
     if (!options_.format && !(stated == Format::e2e && has_sentences)) stated = shown;
   } else if (stated && shown && stated != shown && options_.format != Format::text) {
-    throw InputError(lines_->location(), fmt::format("this is {}, not {}", format_names[*shown], format_names[*stated]),
-                     fmt::format("pass --from {}, or rename the file", format_names[*shown]));
+    throw InputError(lines_->location(), fmt::format("this is {}, not {}", info(*shown).name, info(*stated).name),
+                     fmt::format("pass --from {}, or rename the file", info(*shown).name));
   }
   begun_.format = stated.value_or(shown.value_or(Format::text));
-  owes_text_ = begun_.format == Format::text;
+  owes_text_ = info(begun_.format).framing == Framing::whole_file;
   return true;
 }
 

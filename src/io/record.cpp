@@ -4,9 +4,6 @@
 
 #include "formats.h"
 #include "reconcile/core/log.h"
-#include "reconcile/io/html.h"
-#include "reconcile/io/rewriter.h"
-#include "reconcile/text/layout.h"
 
 namespace reconcile {
 
@@ -48,53 +45,18 @@ const Entities& response_of(const Record& record) {
 }
 
 std::string opening_of(Format format, const std::string& name, std::size_t documents_before, bool after_line_break) {
-  if (documents_before == 0) return format == Format::html ? html::page_head(name) : "";
-  return is_any(format, Format::pretty, Format::resolved) ? after_line_break ? "\n" : "\n\n" : "";
+  if (documents_before == 0) return info(format).head != nullptr ? info(format).head(name) : "";
+  return !info(format).is_prose ? "" : after_line_break ? "\n" : "\n\n";
 }
 
 void parse_record(Record& record, Depth depth) {
   require_utf8(record.source, record.location);
-  switch (record.format) {
-    case Format::conll:
-      parse_conll(record, depth);
-      break;
-    case Format::conllu:
-      parse_conllu(record, depth);
-      break;
-    case Format::jsonl:
-      parse_jsonl(record);
-      break;
-    case Format::e2e:
-      parse_e2e(record);
-      break;
-    default:
-      record.document.name = record.location.file;
-      record.document.text = std::move(record.source);
-      segment_text(record.document);
-      break;
-  }
+  info(record.format).parse(record, depth);
   if (record.document.text.size() > max_document_bytes) refuse_oversized(record.location);
 }
 
 std::string write_record(const Record& record, const Entities& entities, Format format, const WriteOptions& options) {
-  switch (format) {
-    case Format::e2e:
-      return write_e2e(record, entities);
-    case Format::resolved:
-      return rewrite_pronouns(record.document, entities, options.rewrite_threshold);
-    case Format::html:
-      return write_html(record, entities);
-    case Format::conll:
-      return write_conll(record, entities);
-    case Format::conllu:
-      return write_conllu(record, entities);
-    case Format::jsonl:
-      return write_jsonl(record, entities, options);
-    case Format::text:
-    case Format::pretty:
-      return write_pretty(record, entities);
-  }
-  return {};
+  return info(format).write(record, entities, options);
 }
 
 }  // namespace reconcile

@@ -27,12 +27,22 @@ std::unordered_map<WordId, WordClasses> read_lists() {
   return table;
 }
 
+const std::unordered_map<WordId, WordClasses>& word_lists() {
+  static const std::unordered_map<WordId, WordClasses> table = read_lists();
+  return table;
+}
+
 }  // namespace
 
 WordClasses classes_of(WordId word) {
-  static const std::unordered_map<WordId, WordClasses> table = read_lists();
-  const auto found = table.find(word);
-  return found == table.end() ? WordClasses{} : found->second;
+  const auto found = word_lists().find(word);
+  return found == word_lists().end() ? WordClasses{} : found->second;
+}
+
+WordId fingerprint_of(WordClass list) {
+  WordId sum = 0;
+  for (const auto& [word, classes] : word_lists()) sum += classes.has(list) ? mix(word, 0) : 0;
+  return sum;
 }
 
 }  // namespace reconcile

@@ -76,18 +76,18 @@ class Describer {
         (tag == Tag::PRPS || is_any(tree_.relation(mention.root), Relation::compound, Relation::amod));
     mention.is_stop_word =
         mention.range.size() == 1 && !mention.is_proper && context_.classes[mention.head].has(WordClass::stop_word);
-    mention.opener = opener_of(mention);
+    mention.determiner = determiner_of(mention);
   }
 
-  [[nodiscard]] Opener opener_of(const Profile& mention) const {
+  [[nodiscard]] Determiner determiner_of(const Profile& mention) const {
     const int first = mention.range.begin;
-    if (mention.is_pronoun()) return Opener::other;
-    if (context_.word(first) == "the"_w) return Opener::the;
-    if (is_any(context_.word(first), "a"_w, "an"_w, "one"_w)) return Opener::indefinite;
-    if (context_.classes[first].has(WordClass::demonstrative)) return Opener::demonstrative;
+    if (mention.is_pronoun()) return Determiner::other;
+    if (context_.word(first) == "the"_w) return Determiner::the;
+    if (is_any(context_.word(first), "a"_w, "an"_w, "one"_w)) return Determiner::indefinite;
+    if (context_.classes[first].has(WordClass::demonstrative)) return Determiner::demonstrative;
     const int possessor = tree_.child(mention.root, Relation::nmod_poss);
-    if (possessor != nothing && mention.range.contains(possessor)) return Opener::possessive;
-    return context_.classes[first].has(WordClass::quantifier) ? Opener::quantifier : Opener::other;
+    if (possessor != nothing && mention.range.contains(possessor)) return Determiner::possessive;
+    return context_.classes[first].has(WordClass::quantifier) ? Determiner::quantifier : Determiner::other;
   }
 
   [[nodiscard]] bool is_word(int token) const {

@@ -4,15 +4,34 @@
 
 namespace reconcile {
 
-std::vector<Link> choose_links(Clusterer clusterer, const std::vector<Link>& links, double threshold) {
+namespace {
+
+using Accepted = std::span<const Link>;
+
+void take_all(Accepted links, std::vector<Link>& chosen) { chosen.insert(chosen.end(), links.begin(), links.end()); }
+void take_nearest(Accepted links, std::vector<Link>& chosen) { chosen.push_back(links[0]); }
+void take_best(Accepted links, std::vector<Link>& chosen) {
+  chosen.push_back(*std::ranges::max_element(links, {}, &Link::confidence));
+}
+
+constexpr auto clusterer_table = std::to_array<Clusterer>({
+    {"single_link", take_all},
+    {"best_first", take_best},
+    {"most_recent_first", take_nearest},
+});
+
+}  // namespace
+
+std::span<const Clusterer> clusterers() { return clusterer_table; }
+
+std::vector<Link> choose_links(const Clusterer& clusterer, const std::vector<Link>& links, double threshold) {
   std::vector<Link> chosen;
-  for (const Link& link : links) {
-    if (link.confidence <= threshold) continue;
-    if (clusterer == Clusterer::single_link || chosen.empty() || chosen.back().anaphor != link.anaphor) {
-      chosen.push_back(link);
-    } else if (clusterer == Clusterer::best_first && link.confidence > chosen.back().confidence) {
-      chosen.back() = link;
-    }
+  std::vector<Link> accepted;
+  for (int i = 0; i < count(links); ++i) {
+    if (links[i].confidence > threshold) accepted.push_back(links[i]);
+    if (accepted.empty() || (i + 1 < count(links) && links[i + 1].anaphor == links[i].anaphor)) continue;
+    clusterer.choose(accepted, chosen);
+    accepted.clear();
   }
   return chosen;
 }

@@ -2,28 +2,22 @@
 
 #include "reconcile/core/log.h"
 #include "reconcile/core/parallel.h"
-#include "reconcile/mentions/extractor.h"
+#include "reconcile/pairwise/features.h"
 #include "reconcile/pairwise/clusterer.h"
 #include "reconcile/pairwise/pairs.h"
-#include "reconcile/pairwise/perceptron.h"
-#include "reconcile/pairwise/rules.h"
+#include "reconcile/pairwise/classifier.h"
+#include "reconcile/rules/rule_resolver.h"
 #include "reconcile/resolver/threshold.h"
-#include "reconcile/score/corpus.h"
+#include "reconcile/metrics/entity_scores.h"
 
 namespace reconcile {
 namespace {
 
-enum class Classifier : std::uint8_t { averaged_perceptron };
-constexpr auto classifier_names = names_of<Classifier>("averaged_perceptron");
-
-enum class Extractor : std::uint8_t { ontonotes };
-constexpr auto extractor_names = names_of<Extractor>("ontonotes");
-
 struct Learned {
-  Perceptron perceptron;
+  std::unique_ptr<Classifier> classifier;
   double threshold = 0.5;
 
-  void fields(auto& archive) { archive(perceptron.weights, threshold); }
+  void fields(auto& archive) { classifier->fields(archive); archive(threshold); }
 };
 
 /// Nearly every given mention corefers, unlike predicted ones, so each setting has its own weights.
@@ -45,28 +39,52 @@ struct ScoredDocument {
 class PairwiseResolver : public Resolver {
  public:
   explicit PairwiseResolver(const Options& config)
-      : encoder_(config.selection("features", feature::names())),
-        search_(ThresholdSearch::from(config.section("threshold"))) {
-    static_cast<void>(config.section("extractor").choice("name", extractor_names, Extractor::ontonotes));
+      : finder_(chosen_finder(config, "ontonotes")),
+        row_builder_(config.selection("features", feature::names())),
+        clusterer_(config.section("clusterer").stage("name", clusterers())) {
     const Options pairs = config.section("pairs");
     generator_ = {pairs.choice("name", pair_scheme_names, PairScheme::smart), pairs.integer("window", 2000, 1, 1000000),
                   pairs.integer("most", 300, 1, 1000000)};
-    const Options classifier = config.section("classifier");
-    static_cast<void>(classifier.choice("name", classifier_names, Classifier::averaged_perceptron));
-    settings_ = {classifier.integer("epochs", 15, 1, 10000), classifier.number("margin", 5, 0, 1e6)};
-    clusterer_ = config.section("clusterer").choice("name", clusterer_names, Clusterer::single_link);
+    for (Learned* learned : {&learned_.predicted, &learned_.given})
+      learned->classifier = config.section("classifier").stage("name", classifiers()).make();
     // Soon et al. stop at the nearest link that the classifier accepts.
-    if (generator_.scheme == PairScheme::soon) clusterer_ = Clusterer::most_recent_first;
+    if (generator_.scheme == PairScheme::soon)
+      clusterer_ = *std::ranges::find(clusterers(), "most_recent_first", &Clusterer::name);
+  }
+
+  void read_training_settings(const Options& config) override {
+    search_ = ThresholdSearch::from(config.section("threshold"));
+    for (Learned* learned : {&learned_.predicted, &learned_.given})
+      learned->classifier->read_training_settings(config.section("classifier"));
   }
 
   [[nodiscard]] bool is_rule_based() const override { return false; }
+
+  [[nodiscard]] FeatureSets feature_sets() const override {
+    FeatureSet set{.version = feature::version};
+    for (const feature::Feature& each : feature::all()) {
+      set.names.emplace_back(each.name);
+      set.sizes.push_back(each.values);
+    }
+    return {{"reconcile", set}};
+  }
+
   void save(ModelFile& file) const override { file.put("pairwise", learned_); }
-  void load(const ModelFile& file) override { learned_ = file.get<LearnedSettings>("pairwise"); }
+
+  void load(const ModelFile& file) override {
+    file.read("pairwise", learned_);
+    const FeatureSet learnt = Manifest::of(file).features["reconcile"];
+    for (int i = 0; i < count(learnt.sizes) && i < count(learnt.names); ++i) {
+      const auto all = feature::all();
+      if (i >= count(all) || all[i].name != learnt.names[i] || all[i].values != learnt.sizes[i])
+        refuse_feature(file, learnt.names[i]);
+    }
+  }
 
   void train(const TrainingData& data, const Lexicon& lexicon) override {
     for (const MentionSource source : {MentionSource::predicted, MentionSource::given}) {
       Learned& learned = source == MentionSource::given ? learned_.given : learned_.predicted;
-      learned.perceptron = Perceptron::train(labelled_rows(data, lexicon, source), settings_);
+      learned.classifier->train(labelled_rows(data, lexicon, source));
       learned.threshold = tune(data.dev, lexicon, source);
     }
   }
@@ -77,20 +95,16 @@ class PairwiseResolver : public Resolver {
   }
 
  private:
-  static std::vector<TokenRange> spans_of(const Context& context, MentionSource source) {
-    return source == MentionSource::predicted ? extract_elements(context) : context.document.given_mentions;
-  }
-
   template <class Visit>
   void for_each_pair(const Context& context, const Profiles& mentions, const std::vector<int>& entity_of,
                      Visit visit) const {
-    const Hints hints = apply_rules(context, mentions);
+    const RuleDecisions decisions = apply_rules(context, mentions);
     std::vector<int> antecedents;
     int cut_short = 0;
     for (int anaphor = 0; anaphor < count(mentions); ++anaphor) {
       if (!generator_.antecedents(mentions, anaphor, entity_of, antecedents)) ++cut_short;
       for (const int antecedent : antecedents) {
-        visit(antecedent, anaphor, encoder_.encode({context, mentions, hints, antecedent, anaphor}));
+        visit(antecedent, anaphor, row_builder_.encode({context, mentions, decisions, antecedent, anaphor}));
       }
     }
     if (cut_short > 0) {
@@ -106,9 +120,9 @@ class PairwiseResolver : public Resolver {
     std::vector<std::vector<Row>> documents(data.train.size());
     parallel_for(count(documents), [&](int i) {
       const Context context(data.train[i].document, lexicon);
-      const std::vector<TokenRange> spans = spans_of(context, source);
-      const std::vector<int> entity_of = entity_of_each(spans, data.train[i].key);
-      for_each_pair(context, describe_mentions(context, spans), entity_of, [&](int antecedent, int anaphor, Row row) {
+      const Profiles mentions = mentions_of(context, finder_, source);
+      const std::vector<int> entity_of = entity_of_each(ranges_of(mentions), data.train[i].key);
+      for_each_pair(context, mentions, entity_of, [&](int antecedent, int anaphor, Row row) {
         if (entity_of[anaphor] != nothing && entity_of[anaphor] == entity_of[antecedent]) row.mark_positive();
         documents[i].push_back(row);
       });
@@ -125,12 +139,12 @@ class PairwiseResolver : public Resolver {
                        "check that the key's spans are noun phrases, or train with --mentions given");
     }
     log::info("{} mentions: {} training pairs, {} of them coreferent, in {} columns", mention_source_names[source],
-              pairs, positive, encoder_.columns_used());
+              pairs, positive, row_builder_.columns_used());
     return documents;
   }
 
   [[nodiscard]] ScoredDocument score_pairs(const Context& context, MentionSource source, double least) const {
-    const Profiles mentions = describe_mentions(context, spans_of(context, source));
+    const Profiles mentions = mentions_of(context, finder_, source);
     if (generator_.scheme != PairScheme::smart && count(mentions) > generator_.window + 1) {
       log::warn("{} has {} mentions; each is paired with the {} before it (config key pairs.window)",
                 excerpt(context.document.name), mentions.size(), generator_.window);
@@ -138,7 +152,7 @@ class PairwiseResolver : public Resolver {
     ScoredDocument scored;
     for (const Profile& mention : mentions) scored.mentions.push_back(mention.mention());
     for_each_pair(context, mentions, {}, [&](int antecedent, int anaphor, const Row& row) {
-      const float confidence = learned_.of(source).perceptron.confidence(row);
+      const float confidence = learned_.of(source).classifier->confidence(row);
       if (confidence > least) scored.links.push_back({antecedent, anaphor, confidence});
     });
     return scored;
@@ -183,9 +197,10 @@ class PairwiseResolver : public Resolver {
     log::info("extractor on dev: recall {:.2f}, precision {:.2f}", 100 * found.recall, 100 * found.precision);
   }
 
+  const MentionFinder& finder_;
   PairGenerator generator_;
-  Encoder encoder_;
-  PerceptronSettings settings_;
+  RowBuilder row_builder_;
+  
   Clusterer clusterer_;
   ThresholdSearch search_;
   LearnedSettings learned_;

@@ -7,8 +7,8 @@
 
 #include "reconcile/core/log.h"
 #include "reconcile/core/parallel.h"
-#include "reconcile/ranker/curriculum.h"
-#include "reconcile/score/corpus.h"
+#include "reconcile/ranker/training_views.h"
+#include "reconcile/metrics/entity_scores.h"
 
 namespace reconcile::ranker {
 namespace {
@@ -43,7 +43,7 @@ Calibration fit(const std::vector<Outcome>& outcomes) {
     Eigen::Matrix2d curvature = prior * Eigen::Matrix2d::Identity();
     for (const auto [odds, is_right] : outcomes) {
       const Eigen::Vector2d input(odds, 1);
-      const double predicted = 1 / (1 + std::exp(-weights.dot(input)));
+      const double predicted = logistic(weights.dot(input));
       gradient += (predicted - (is_right ? 1 : 0)) * input;
       curvature += predicted * (1 - predicted) * input * input.transpose();
     }
@@ -55,36 +55,37 @@ Calibration fit(const std::vector<Outcome>& outcomes) {
 }  // namespace
 
 DevSet::DevSet(const TrainingData& data, const std::vector<Document>& reannotated, const Lexicon& lexicon,
-               const Weights& weights, MentionSource source) {
+               const Weights& weights, const Decoding& decoding, MentionSource source) {
   for (int i = 0; i < count(data.dev); ++i) {
     for (const Document* original : {&data.dev[i].document, &reannotated[i]}) {
       Document& document = documents_.emplace_back(*original);
       const Context& context = contexts_.emplace_back(document, lexicon);
       if (source == MentionSource::candidates)
         document.given_mentions = candidate_spans(context, weights.chooser, nullptr);
-      sheets_.emplace_back(context, weights.chooser, *weights.vectors, source);
+      described_.emplace_back(context, weights.chooser, *weights.vectors, source);
+      casts_.push_back(decoding.cast_of(described_.back()));
       keys_.push_back(&data.dev[i].key);
     }
   }
 }
 
-void DevSet::rank(const Rank& rank_sheet) {
-  rankings_.resize(sheets_.size());
-  parallel_for(count(sheets_), [&](int i) { rankings_[i] = rank_sheet(sheets_[i], i / 2); });
+void DevSet::rank(const Rank& rank_one) {
+  rankings_.resize(described_.size());
+  parallel_for(count(described_), [&](int i) { rankings_[i] = rank_one(described_[i], i / 2); });
 }
 
 Tally DevSet::score(const Calibration& calibration, Singletons singletons) const {
   Tally total;
-  for (int i = 0; i < count(sheets_); ++i)
-    total += score_entities(*keys_[i], decode(sheets_[i], rankings_[i], calibration, singletons));
+  for (int i = 0; i < count(described_); ++i)
+    total += score_entities(*keys_[i], decode(described_[i], rankings_[i], casts_[i], calibration, singletons));
   return total;
 }
 
 Calibration DevSet::calibrate(const ThresholdSearch& search, Singletons singletons) const {
   constexpr Calibration raw{.threshold = 0.25};
   std::vector<Outcome> outcomes;
-  for (int i = 0; i < count(sheets_); ++i)
-    add_outcomes(decode(sheets_[i], rankings_[i], raw, Singletons::drop), *keys_[i], outcomes);
+  for (int i = 0; i < count(described_); ++i)
+    add_outcomes(decode(described_[i], rankings_[i], casts_[i], raw, Singletons::drop), *keys_[i], outcomes);
   Calibration calibration = fit(outcomes);
   // Outside this range the score is flat on a large dev set and noise on a small one.
   calibration.threshold = search.maximise(calibration(0.1), calibration(0.55), [&](double threshold) {
@@ -93,13 +94,12 @@ Calibration DevSet::calibrate(const ThresholdSearch& search, Singletons singleto
   return calibration;
 }
 
-void calibrate(Weights& weights, const TrainingData& data, const Lexicon& lexicon, const ThresholdSearch& search,
-               Singletons singletons, const DevSet::Rank& rank) {
+void calibrate(Weights& weights, const TrainingData& data, const Lexicon& lexicon, const ThresholdSearch& search, const Decoding& decoding, const DevSet::Rank& rank) {
   const std::vector<Document> reannotated = data.reannotate(data.dev, {});
   for (const MentionSource source : {MentionSource::predicted, MentionSource::given, MentionSource::candidates}) {
-    DevSet dev(data, reannotated, lexicon, weights, source);
+    DevSet dev(data, reannotated, lexicon, weights, decoding, source);
     dev.rank(rank);
-    const Calibration& fitted = weights.calibrations[static_cast<int>(source)] = dev.calibrate(search, singletons);
+    const Calibration& fitted = weights.calibrations[static_cast<int>(source)] = dev.calibrate(search, decoding.singletons);
     log::info("threshold for {} mentions: {:.3f}", mention_source_names[source], fitted.threshold);
   }
 }

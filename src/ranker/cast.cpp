@@ -1,4 +1,4 @@
-#include "cast.h"
+#include "reconcile/ranker/cast.h"
 
 #include <map>
 #include <set>
@@ -54,7 +54,7 @@ struct Name {
 
 class Casting {
  public:
-  explicit Casting(const Sheet& sheet) : sheet_(sheet), name_of_(sheet.size(), nothing) {
+  explicit Casting(const DocumentFeatures& described) : described_(described), name_of_(described.size(), nothing) {
     read_names();
     count_pronouns();
     count_meetings();
@@ -70,7 +70,7 @@ class Casting {
 
   Cast cast() {
     std::vector<Evidence> totals(names_.size() + 1);
-    Cast cast{std::vector(sheet_.size(), nothing), std::vector(sheet_.size(), nothing), genders_};
+    Cast cast{std::vector(described_.size(), nothing), std::vector(described_.size(), nothing), genders_};
     cast.genders.push_back(Gender::unknown);
     std::vector<int> character(names_.size(), nothing);
     for (const int name : people_) totals[groups_.find(name)] += names_[name].evidence;
@@ -80,8 +80,8 @@ class Casting {
     }
     const int narrator = find_narrator(totals);
     std::unordered_map<int, int> character_at;
-    for (int m = 0; m < sheet_.size(); ++m) {
-      const Profile& mention = sheet_.mentions[m];
+    for (int m = 0; m < described_.size(); ++m) {
+      const Profile& mention = described_.mentions[m];
       cast.character_of[m] = is_narrating(mention)    ? narrator
                              : name_of_[m] == nothing ? nothing
                                                       : character[name_of_[m]];
@@ -90,9 +90,9 @@ class Casting {
       const int phrase = name_of_[m] == nothing ? nothing : introducing_phrase(m);
       if (phrase != nothing && name_of_[phrase] == nothing) cast.character_of[phrase] = cast.character_of[m];
     }
-    for (int m = 0; m < sheet_.size(); ++m) {
-      const auto speaker = character_at.find(sheet_.mentions[m].voice.speaker);
-      if (sheet_.mentions[m].is(PronounGroup::i) && speaker != character_at.end()) cast.speaker_of[m] = speaker->second;
+    for (int m = 0; m < described_.size(); ++m) {
+      const auto speaker = character_at.find(described_.mentions[m].voice.speaker);
+      if (described_.mentions[m].is(PronounGroup::i) && speaker != character_at.end()) cast.speaker_of[m] = speaker->second;
     }
     return cast;
   }
@@ -102,9 +102,9 @@ class Casting {
 
   /// "My friend Hall", for the name in it.
   [[nodiscard]] int introducing_phrase(int name) const {
-    const Profile& inner = sheet_.mentions[name];
+    const Profile& inner = described_.mentions[name];
     for (int m = name - 1; m >= inner.outermost && inner.role == Relation::appos; --m) {
-      const Profile& outer = sheet_.mentions[m];
+      const Profile& outer = described_.mentions[m];
       if (outer.root == inner.governor && outer.root + 1 == inner.range.begin && outer.range.contains(inner.range) &&
           outer.type() == MentionType::nominal && !outer.is_coordination && outer.animacy == Animacy::animate &&
           outer.number == Number::singular)
@@ -115,11 +115,11 @@ class Casting {
 
   void read_names() {
     std::set<int> speakers;
-    for (const Quotation& quotation : sheet_.context.document.quotations) speakers.insert(quotation.speaker);
+    for (const Quotation& quotation : described_.context.document.quotations) speakers.insert(quotation.speaker);
     std::unordered_map<WordId, int> numbers;
-    for (int m = 0; m < sheet_.size(); ++m) {
-      const Profile& mention = sheet_.mentions[m];
-      std::optional<Spelling> spelling = read_spelling(sheet_.context, mention);
+    for (int m = 0; m < described_.size(); ++m) {
+      const Profile& mention = described_.mentions[m];
+      std::optional<Spelling> spelling = read_spelling(described_.context, mention);
       if (!spelling) continue;
       const auto [number, is_new] = numbers.try_emplace(spelling->id(), count(names_));
       if (is_new) names_.push_back({std::move(*spelling)});
@@ -135,18 +135,18 @@ class Casting {
   /// Takes the next "he" or "she" in a subject's sentence, if no other person comes between. The ranker's links would
   /// not do, since it lends a surname the gender of whoever first bore it.
   void count_pronouns() {
-    for (int m = 0; m < sheet_.size(); ++m) {
-      const Profile& name = sheet_.mentions[m];
-      for (int next = m + 1; next < sheet_.size() && name_of_[m] != nothing && name.is_subject(); ++next) {
-        const Profile& other = sheet_.mentions[next];
+    for (int m = 0; m < described_.size(); ++m) {
+      const Profile& name = described_.mentions[m];
+      for (int next = m + 1; next < described_.size() && name_of_[m] != nothing && name.is_subject(); ++next) {
+        const Profile& other = described_.mentions[next];
         if (other.sentence != name.sentence || other.voice.speech != name.voice.speech) break;
-        if (sheet_.facts[next].kind == he_or_she) {
+        if (described_.facts[next].kind == he_or_she) {
           Evidence& evidence = names_[name_of_[m]].evidence;
           if (other.is_subject() || other.pronoun.form != PronounForm::personal)
             ++(other.is(PronounGroup::he) ? evidence.he : evidence.she);
           break;
         }
-        const bool holds_pronoun = other.opener == Opener::possessive;
+        const bool holds_pronoun = other.determiner == Determiner::possessive;
         if (!other.is_pronoun() && !holds_pronoun && other.animacy == Animacy::animate &&
             !name.range.nests(other.range))
           break;
@@ -157,10 +157,10 @@ class Casting {
   /// One voice seldom calls one person by two names within a sentence.
   void count_meetings() {
     constexpr int reach = 12;
-    for (int m = 0; m < sheet_.size(); ++m) {
-      const Profile& later = sheet_.mentions[m];
+    for (int m = 0; m < described_.size(); ++m) {
+      const Profile& later = described_.mentions[m];
       for (int a = std::max(0, m - reach); a < m && name_of_[m] != nothing; ++a) {
-        const Profile& earlier = sheet_.mentions[a];
+        const Profile& earlier = described_.mentions[a];
         if (name_of_[a] != nothing && earlier.sentence == later.sentence && !earlier.range.nests(later.range) &&
             earlier.voice.speech == later.voice.speech) {
           ++meetings_[std::minmax(name_of_[a], name_of_[m])];
@@ -198,7 +198,7 @@ class Casting {
       if (!name.is_full() && is_any(name.spelling.title, Title::mister, Title::missus))
         lead[name.spelling.last] -= name.evidence.uses;
     }
-    const Lexicon& lexicon = sheet_.context.lexicon;
+    const Lexicon& lexicon = described_.context.lexicon;
     for (const int i : people_) {
       Name& name = names_[i];
       const int first_name_lead = lead[name.spelling.last];
@@ -347,15 +347,15 @@ class Casting {
 
   /// A narrator is the one whom everybody addresses and the story never names. Failing that, a character apart.
   [[nodiscard]] int find_narrator(const std::vector<Evidence>& totals) const {
-    const auto narrated = std::ranges::count_if(sheet_.mentions, is_narrating);
-    if (narrated * narrator_spacing < sheet_.context.document.size()) return nothing;
+    const auto narrated = std::ranges::count_if(described_.mentions, is_narrating);
+    if (narrated * narrator_spacing < described_.context.document.size()) return nothing;
     const auto addressed = [](const Evidence& total) { return 10 * total.quoted >= 9 * total.uses ? total.uses : 0; };
     const auto best = std::ranges::max_element(totals, {}, addressed);
     const bool is_clear = 100 * addressed(*best) >= narrated && addressed(*best) >= 3 * least_uses;
     return is_clear ? static_cast<int>(best - totals.begin()) : count(totals) - 1;
   }
 
-  const Sheet& sheet_;
+  const DocumentFeatures& described_;
   std::vector<int> name_of_;
   std::vector<Name> names_;
   std::vector<int> people_;
@@ -368,9 +368,9 @@ class Casting {
 
 }  // namespace
 
-Cast find_cast(const Sheet& sheet) {
-  if (sheet.context.document.size() >= shortest_text) return Casting(sheet).cast();
-  return {std::vector(sheet.size(), nothing), std::vector(sheet.size(), nothing)};
+Cast find_cast(const DocumentFeatures& described) {
+  if (described.context.document.size() >= shortest_text) return Casting(described).cast();
+  return Cast::none(described.size());
 }
 
 }  // namespace reconcile::ranker

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "cast.h"
-#include "identity.h"
+
+#include "entity_constraints.h"
 
 namespace reconcile::ranker {
 namespace {
@@ -14,35 +14,35 @@ constexpr float least_alternative = 0.005F;
 constexpr float least_remainder = 0.25F;
 
 /// OntoNotes leaves unlinked a name that is a predicate, an appositive or a part of a longer name.
-bool is_free_standing(const Sheet& sheet, int mention) {
-  const Profile& profile = sheet.mentions[mention];
-  const Context& context = sheet.context;
+bool is_free_standing(const DocumentFeatures& described, int mention) {
+  const Profile& profile = described.mentions[mention];
+  const Context& context = described.context;
   return !is_any(profile.role, Relation::appos, Relation::compound, Relation::flat, Relation::xcomp) &&
          !context.tree.has_child(profile.root, Relation::cop) &&
-         (mention == 0 || sheet.mentions[mention - 1].root != profile.root ||
-          sheet.mentions[mention - 1].is_coordination);
+         (mention == 0 || described.mentions[mention - 1].root != profile.root ||
+          described.mentions[mention - 1].is_coordination);
 }
 
 class Decoder {
  public:
-  Decoder(const Sheet& sheet, const Ranking& ranking, const Calibration& calibration)
-      : sheet_(sheet),
+  Decoder(const DocumentFeatures& described, const Ranking& ranking, const Cast& cast, const Calibration& calibration)
+      : described_(described),
         ranking_(ranking),
         calibration_(calibration),
-        cast_(find_cast(sheet)),
-        mentions_(sheet.size()),
-        entity_of_(sheet.size()),
-        identities_(sheet.size()),
-        is_linked_(sheet.size()),
+        cast_(cast),
+        mentions_(described.size()),
+        entity_of_(described.size()),
+        constraints_(described.size()),
+        is_linked_(described.size()),
         entity_of_character_(cast_.genders.size(), nothing) {}
 
   Entities run(Singletons singletons) {
-    for (int m = 0; m < sheet_.size(); ++m) {
-      mentions_[m] = sheet_.mentions[m].mention();
+    for (int m = 0; m < described_.size(); ++m) {
+      mentions_[m] = described_.mentions[m].mention();
       entity_of_[m] = m;
-      identities_[m] = Identity(sheet_.context, sheet_.mentions[m]);
+      constraints_[m] = EntityConstraints(described_.context, described_.mentions[m]);
       const int character = cast_.character_of[m];
-      if (character != nothing) identities_[m].cast_as(character, cast_.genders[character]);
+      if (character != nothing) constraints_[m].cast_as(character, cast_.genders[character]);
       weigh_entities(m);
       if (character == nothing || entity_of_character_[character] == nothing) {
         join_likeliest(m);
@@ -52,9 +52,9 @@ class Decoder {
       if (character != nothing) entity_of_character_[character] = entity_of_[m];
       note_alternatives(m);
     }
-    for (int m = 0; m < sheet_.size(); ++m) {
+    for (int m = 0; m < described_.size(); ++m) {
       if (!is_linked_[m] && !ranking_.is_referring[m]) entity_of_[m] = nothing;
-      if (sheet_.source == MentionSource::predicted) fold_into_outer(m);
+      if (described_.source == MentionSource::predicted) fold_into_outer(m);
     }
     return group_mentions(mentions_, entity_of_, singletons);
   }
@@ -64,15 +64,15 @@ class Decoder {
   void weigh_entities(int m) {
     by_entity_.clear();
     for (const auto [antecedent, probability] : ranking_.choices[m]) share_of(entity_of_[antecedent]) += probability;
-    const Profile& mention = sheet_.mentions[m];
+    const Profile& mention = described_.mentions[m];
     const bool is_lasting_name =
-        identities_[m].has_name() || (!cast_.genders.empty() && mention.is_proper && !is_numeric(mention.name_type) &&
+        constraints_[m].has_name() || (!cast_.genders.empty() && mention.is_proper && !is_numeric(mention.name_type) &&
                                       mention.name_type != NameType::date && !mention.is_coordination);
-    if (cast_.character_of[m] == nothing && is_lasting_name && is_free_standing(sheet_, m)) {
+    if (cast_.character_of[m] == nothing && is_lasting_name && is_free_standing(described_, m)) {
       // A person's name, or in a long text any name, means whoever last went by it, however far back.
-      const WordId name = word_id(on_one_line(sheet_.context.document.phrase(mentions_[m].label)));
+      const WordId name = word_id(on_one_line(described_.context.document.phrase(mentions_[m].label)));
       const auto [bearer, is_new] = bearer_of_.try_emplace(name, m);
-      if (!is_new && !sheet_.mentions[bearer->second].range.nests(mentions_[m].range))
+      if (!is_new && !described_.mentions[bearer->second].range.nests(mentions_[m].range))
         favour(entity_of_[bearer->second]);
       bearer->second = m;
     }
@@ -101,7 +101,7 @@ class Decoder {
     for (const auto [entity, share] : by_entity_) {
       const double probability = calibration_(share / std::max(remainder, least_remainder));
       if (probability <= calibration_.threshold) return;
-      if (!identities_[entity].conflicts_with(identities_[m])) return join(m, entity, probability);
+      if (!constraints_[entity].conflicts_with(constraints_[m])) return join(m, entity, probability);
       remainder -= share;
     }
   }
@@ -113,7 +113,7 @@ class Decoder {
   }
 
   void join(int m, int entity, double probability) {
-    identities_[entity].absorb(identities_[m]);
+    constraints_[entity].absorb(constraints_[m]);
     entity_of_[m] = entity;
     is_linked_[entity] = is_linked_[m] = true;
     mentions_[m].probability = static_cast<float>(probability);
@@ -135,8 +135,8 @@ class Decoder {
 
   /// "Her brother Daniel" is one mention, though its name may have drawn links of its own.
   void fold_into_outer(int inner) {
-    if (entity_of_[inner] == nothing || sheet_.mentions[inner].is_pronoun()) return;
-    for (int outer = inner - 1; outer >= sheet_.mentions[inner].outermost; --outer) {
+    if (entity_of_[inner] == nothing || described_.mentions[inner].is_pronoun()) return;
+    for (int outer = inner - 1; outer >= described_.mentions[inner].outermost; --outer) {
       if (entity_of_[outer] != entity_of_[inner] || !mentions_[outer].range.contains(mentions_[inner].range)) continue;
       if (mentions_[inner].type < mentions_[outer].type) {
         mentions_[outer].type = mentions_[inner].type;
@@ -147,13 +147,13 @@ class Decoder {
     }
   }
 
-  const Sheet& sheet_;
+  const DocumentFeatures& described_;
   const Ranking& ranking_;
   const Calibration& calibration_;
-  const Cast cast_;
+  const Cast& cast_;
   std::vector<Mention> mentions_;
   std::vector<int> entity_of_;  ///< An entity goes by the number of its first mention.
-  std::vector<Identity> identities_;
+  std::vector<EntityConstraints> constraints_;
   std::vector<bool> is_linked_;
   std::vector<int> entity_of_character_;
   std::vector<Ranking::Choice> by_entity_;
@@ -162,13 +162,8 @@ class Decoder {
 
 }  // namespace
 
-double Calibration::operator()(double probability) const {
-  const double clipped = std::clamp(probability, 1e-4, 1 - 1e-4);
-  return 1 / (1 + std::exp(-(slope * std::log(clipped / (1 - clipped)) + shift)));
-}
-
-Entities decode(const Sheet& sheet, const Ranking& ranking, const Calibration& calibration, Singletons singletons) {
-  return Decoder(sheet, ranking, calibration).run(singletons);
+Entities decode(const DocumentFeatures& described, const Ranking& ranking, const Cast& cast, const Calibration& calibration, Singletons singletons) {
+  return Decoder(described, ranking, cast, calibration).run(singletons);
 }
 
 }  // namespace reconcile::ranker

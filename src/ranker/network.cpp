@@ -7,7 +7,7 @@ namespace {
 
 constexpr int pair_width = Network::pair_width;
 
-RECONCILE_VECTORISED float pair_layer(const float* a, const float* m, const float* table, const std::uint16_t* rows,
+RECONCILE_VECTORISED float pair_layer(const float* a, const float* m, const float* table, PairRows rows,
                                       const float* weights, float* __restrict hidden) {
   // Spelt out in vectors, so that the sum stays in registers.
   constexpr int parts = pair_width * sizeof(float) / sizeof(Lanes);
@@ -16,8 +16,8 @@ RECONCILE_VECTORISED float pair_layer(const float* a, const float* m, const floa
   Lanes sum[parts];
 #pragma GCC unroll 8
   for (int i = 0; i < parts; ++i) sum[i] = of_a[i] + of_m[i];
-  for (int feature = 0; feature < pair_templates; ++feature) {
-    const auto* row = reinterpret_cast<const Lanes*>(table + static_cast<std::size_t>(rows[feature]) * pair_width);
+  for (const std::size_t feature : rows) {
+    const auto* row = reinterpret_cast<const Lanes*>(table + feature * pair_width);
 #pragma GCC unroll 8
     for (int i = 0; i < parts; ++i) sum[i] += row[i];
   }
@@ -48,15 +48,16 @@ Network::Network(int mention_features, int vector_size, int width, Random& rando
   pair_weights.randomise(random, 0.15F);
 }
 
-void Network::encode(std::span<const MentionRows> rows, const Matrix& vectors, Matrix& hidden) const {
+void Network::encode(std::span<const int> rows, const Matrix& vectors, Matrix& hidden) const {
   hidden.reset(vectors.rows, width());
+  const std::size_t each = rows.size() / std::max(hidden.rows, 1);
+  std::vector<const float*> embeddings;
   for (int mention = 0; mention < hidden.rows; ++mention) {
-    std::array<const float*, std::tuple_size_v<MentionRows>> embeddings{};
-    std::size_t used = 0;
-    for (const int row : rows[mention]) {
-      if (row >= 0) embeddings[used++] = mention_embeddings[row];
+    embeddings.clear();
+    for (const int row : rows.subspan(mention * each, each)) {
+      if (row >= 0) embeddings.push_back(mention_embeddings[row]);
     }
-    sum_rows(hidden[mention], std::span(embeddings).first(used), width());
+    sum_rows(hidden[mention], embeddings, width());
   }
   packed_from_vectors.multiply_add(hidden, vectors, from_vectors);
   for (float& unit : hidden.values) unit = std::max(unit, 0.0F);
@@ -67,11 +68,11 @@ void Network::project(const Matrix& hidden, Matrix& projected) const {
   packed_outputs.multiply_add(projected, hidden, outputs);
 }
 
-float Network::score(const float* a, const float* m, const PairFeatures& features, float* hidden) const {
-  return pair_layer(a, m, pair_embeddings[0], features.data(), pair_weights[0], hidden);
+float Network::score(const float* a, const float* m, PairRows features, float* hidden) const {
+  return pair_layer(a, m, pair_embeddings[0], features, pair_weights[0], hidden);
 }
 
-void Network::backward(const float* a, const float* m, const PairFeatures& features, const float* hidden, float error,
+void Network::backward(const float* a, const float* m, PairRows features, const float* hidden, float error,
                        float* of_a, float* of_m, Network& gradient) const {
   std::array<float, pair_width> of_sum{};
   for (int i = 0; i < pair_width; ++i) of_sum[i] = hidden[i] > 0 ? error * pair_weights[0][i] : 0;

@@ -1,250 +1,282 @@
+#include "reconcile/ranker/pair_features.h"
+
+#include <fmt/format.h>
+
 #include <bit>
 
+#include "conjunction.h"
 #include "reconcile/mentions/relations.h"
-#include "reconcile/ranker/sheet.h"
 
 namespace reconcile::ranker {
+namespace of_pair {
 namespace {
 
-constexpr int near_for_pronoun = 36;
-constexpr int near_for_noun = 24;
-constexpr int near_when_wide = 50;
+/// Also of the sieve and the rules, whose decisions are among the features. See `FeatureSet`.
+constexpr int version = 1;
 
-/// A value and how many values it could have had. Templates multiply these, so every feature has its own row.
-struct Part {
-  int value;
-  int size;
-
-  Part(bool flag) : value(flag ? 1 : 0), size(2) {}
-  Part(Kind kind) : value(kind), size(kinds) {}
-  template <class Value>
-  Part(Value number, int limit) : value(std::clamp(static_cast<int>(number), 0, limit - 1)), size(limit) {}
-};
-
-class Layout {
- public:
-  explicit Layout(PairFeatures& features) : features_(features) {}
-
-  template <class... Parts>
-  void add(Parts... parts) {
-    int row = 0;
-    int rows = 1;
-    ((row = row * Part(parts).size + Part(parts).value, rows *= Part(parts).size), ...);
-    features_[used_++] = static_cast<std::uint16_t>(first_row_ + row);
-    first_row_ += rows;
-  }
-
- private:
-  PairFeatures& features_;
-  int used_ = 0;
-  int first_row_ = 0;
+/// An antecedent `a` and an anaphor `m`, with the facts that many features share.
+struct Pair {
+  const DocumentFeatures& described;
+  int antecedent;
+  int anaphor;
+  bool is_compatible;
+  const NearerCandidates& nearer;
+  const Context& context = described.context;
+  const Profile& a = described.mentions[antecedent];
+  const Profile& m = described.mentions[anaphor];
+  const MentionFacts& of_a = described.facts[antecedent];
+  const MentionFacts& of_m = described.facts[anaphor];
+  Kind kind = of_m.kind;
+  bool same_sentence = a.sentence == m.sentence;
+  bool same_lemma = of_a.lemma == of_m.lemma;
+  bool are_nouns = !a.is_pronoun() && !m.is_pronoun();
+  bool are_names = a.is_proper && m.is_proper;
+  bool are_governed = a.governor != nothing && m.governor != nothing;
 };
 
 /// Exact up to 4, then by powers of two.
-Part distance(int value, int buckets) {
-  return {value < 5 ? value : 2 + static_cast<int>(std::bit_width(static_cast<unsigned>(value))), buckets};
+template <int last>
+auto distance(int value) {
+  return up_to<last>(value < 5 ? value : 2 + static_cast<int>(std::bit_width(static_cast<unsigned>(value))));
 }
 
-Part similarity(const Sheet& sheet, int a, int a_part, int m, int m_part) {
-  const int width = sheet.vectors.columns / 3;
-  return {10 * dot(sheet.vectors[a] + a_part * width, sheet.vectors[m] + m_part * width, width) + 2, 12};
+enum class Vector : std::uint8_t { head, phrase, governor };
+
+/// In tenths of the cosine, from -0.2.
+auto similarity(const Pair& p, bool applies, Vector of_a, Vector of_m) {
+  const Matrix& vectors = p.described.vectors;
+  const int width = vectors.columns / 3;
+  const auto part = [&](int mention, Vector which) { return vectors[mention] + static_cast<int>(which) * width; };
+  return up_to<11>(applies ? 10 * dot(part(p.antecedent, of_a), part(p.anaphor, of_m), width) + 2 : 0);
 }
 
-Part speech_kind(Kind kind) {
-  return {kind >= first_singular && kind <= second ? 1 + kind - first_singular : kind == person_name ? 4 : 0, 5};
+/// None, or else personal, possessive or reflexive.
+auto pronoun_form(const Pair& p) { return up_to<3>(p.m.is_pronoun() ? 1 + static_cast<int>(p.m.pronoun.form) : 0); }
+
+enum class Match : std::uint8_t { none, lemma, head, up_to_head, without_determiners, text };
+
+Match match_of(const Pair& p) {
+  if (p.a.text == p.m.text) return Match::text;
+  if (p.a.bare_text == p.m.bare_text) return Match::without_determiners;
+  if (p.a.text_to_head == p.m.text_to_head) return Match::up_to_head;
+  if (p.a.head_word == p.m.head_word) return Match::head;
+  return p.same_lemma ? Match::lemma : Match::none;
 }
 
-/// How many nearer candidates were like this one.
-struct Ranks {
-  int compatible = 0;
-  int compatible_nouns = 0;
-  int compatible_subjects = 0;
-  int same_lemma = 0;
+enum class Construction : std::uint8_t { none, apposition, predication, same_head, nested, coarguments, conjuncts, same_sentence };
+
+Construction construction_of(const Pair& p) {
+  if (!p.same_sentence) return Construction::none;
+  if (in_apposition(p.context, p.a, p.m)) return Construction::apposition;
+  if (in_predication(p.context, p.a, p.m)) return Construction::predication;
+  if (p.a.root == p.m.root) return Construction::same_head;
+  if (p.a.range.contains(p.m.range)) return Construction::nested;
+  if (are_coarguments(p.context, p.a, p.m)) return Construction::coarguments;
+  const bool are_conjuncts = p.context.tree.first_conjunct(p.a.root) == p.context.tree.first_conjunct(p.m.root);
+  return are_conjuncts ? Construction::conjuncts : Construction::same_sentence;
+}
+
+/// Where the anaphor's governor stands to the antecedent's.
+enum class Clauses : std::uint8_t { none, same, child, parent, descendant, other };
+
+Clauses clauses_of(const Pair& p) {
+  const Tree& tree = p.context.tree;
+  if (!p.same_sentence || !p.are_governed) return Clauses::none;
+  if (p.a.governor == p.m.governor) return Clauses::same;
+  if (tree.head(p.m.governor) == p.a.governor) return Clauses::child;
+  if (tree.head(p.a.governor) == p.m.governor) return Clauses::parent;
+  return tree.dominates(p.a.governor, p.m.root) ? Clauses::descendant : Clauses::other;
+}
+
+enum class Party : std::uint8_t { other, i, we, you, person };
+
+auto party(Kind kind) {
+  return up_to<Party::person>(kind == first_singular ? Party::i
+                              : kind == first_plural ? Party::we
+                              : kind == second       ? Party::you
+                              : kind == person_name  ? Party::person
+                                                     : Party::other);
+}
+
+enum class Turns : std::uint8_t { same, next, later, one_is_narration };
+
+Turns turns_of(const Pair& p) {
+  if (p.a.voice.speech == p.m.voice.speech) return Turns::same;
+  if (p.a.voice.is_quoted() != p.m.voice.is_quoted()) return Turns::one_is_narration;
+  return p.m.voice.speech == p.a.voice.speech + 1 ? Turns::next : Turns::later;
+}
+
+bool says(const Pair& p, const Profile& speaker, const Profile& spoken) {
+  return spoken.is_pronoun() && spoken.voice.is_quoted() && names_speaker(p.context, speaker, spoken);
+}
+
+bool is_addressed(const Pair& p, const Profile& hearer, const Profile& spoken) {
+  const bool is_told = spoken.voice.speaker != nothing && hearer.governor == p.context.tree.head(spoken.voice.speaker) &&
+                       !hearer.is_subject();
+  return spoken.is(PronounGroup::you) &&
+         (is_told || (hearer.role == Relation::vocative && hearer.voice.speech == spoken.voice.speech));
+}
+
+auto kinds(const Pair& p) {  return combine(p.of_a.kind, p.kind, p.a.is_pronoun() && p.a.pronoun.group == p.m.pronoun.group); }
+
+auto sentence_distance(const Pair& p) {  return combine(distance<10>(p.m.sentence - p.a.sentence), p.kind, p.a.is_pronoun()); }
+
+auto mention_distance(const Pair& p) {  return combine(distance<11>(p.anaphor - p.antecedent), p.kind); }
+
+auto word_distance(const Pair& p) {  return combine(distance<9>(p.m.range.begin - p.a.range.end), p.m.is_pronoun(), p.same_sentence); }
+
+auto paragraph_distance(const Pair& p) {  return combine(up_to<2>(p.m.paragraph - p.a.paragraph), p.kind); }
+
+auto compatible_rank(const Pair& p) {  return combine(up_to<6>(p.is_compatible ? 1 + p.nearer.compatible : 0), p.kind, p.a.is_pronoun()); }
+
+auto nearer_rivals(const Pair& p) {  return combine(up_to<3>(p.nearer.compatible_nouns), up_to<2>(p.nearer.compatible_subjects), p.a.is_subject(), p.kind); }
+
+auto genders(const Pair& p) {  return combine(up_to<Gender::either>(p.of_a.gender), up_to<Gender::either>(p.of_m.gender), p.m.is_pronoun(), p.a.is_pronoun()); }
+
+auto agreement(const Pair& p) {  return combine(up_to<Agreement::unknown>(number_agreement(p.a, p.m)), up_to<Agreement::unknown>(animacy_agreement(p.a, p.m)), p.kind, p.a.is_coordination); }
+
+auto rule_decisions(const Pair& p) { const RuleDecisions& rules = p.described.decisions; return combine(p.of_a.name_chain == p.of_m.name_chain, p.of_a.sieve_chain == p.of_m.sieve_chain, rules.chain[p.antecedent] == rules.chain[p.anaphor], rules.pronoun_antecedent[p.anaphor] == p.antecedent, p.kind); }
+
+auto antecedent_chain(const Pair& p) { const bool is_latest = p.of_a.next_in_chain == nothing || p.of_a.next_in_chain >= p.anaphor; return combine(distance<6>(p.of_a.chain_rank), is_latest, p.kind); }
+
+auto string_match(const Pair& p) {  return combine(up_to<Match::text>(match_of(p)), p.kind, p.a.is_proper); }
+
+auto shared_words(const Pair& p) {  return combine(p.are_nouns && p.a.content.includes(p.m.content), p.are_nouns && p.m.content.includes(p.a.content), p.a.content.intersects(p.m.content), p.same_lemma, p.kind); }
+
+auto modifiers(const Pair& p) { const Profile& a = p.a; const Profile& m = p.m; return combine(a.modifiers.empty(), m.modifiers.empty(), a.modifiers.includes(m.modifiers), m.modifiers.includes(a.modifiers), p.same_lemma, a.range.last() > a.head + 1, m.range.last() > m.head + 1, m.is_proper); }
+
+auto names(const Pair& p) { const Profile& a = p.a; const Profile& m = p.m; return combine(p.are_nouns && (a.is_proper || m.is_proper) && is_alias(a, m), p.are_names && is_demonym(a, m), a.name_content.nests(m.name_content), a.content.contains(m.head_word), m.content.contains(a.head_word), p.are_names, a.name_type == m.name_type, a.range.nests(m.range), m.name_type == NameType::person); }
+
+auto lemma_rank(const Pair& p) {  return combine(up_to<4>(p.same_lemma ? 1 + p.nearer.same_lemma : 0), p.kind, p.of_a.kind == indefinite); }
+
+auto same_neighbours(const Pair& p) { const auto same = [&](int of_a, int of_m) { return p.context.word(of_a) == p.context.word(of_m); }; const TokenRange a = p.a.range; const TokenRange m = p.m.range; return combine(same(a.begin, m.begin), same(a.begin - 1, m.begin - 1), same(a.end, m.end), p.same_lemma, p.kind); }
+
+auto head_similarity(const Pair& p) {  return combine(similarity(p, p.are_nouns && !p.same_lemma, Vector::head, Vector::head), up_to<verb>(p.kind), p.a.is_proper); }
+
+auto phrase_similarity(const Pair& p) {  return combine(similarity(p, p.are_nouns, Vector::phrase, Vector::phrase), p.same_lemma, p.are_names); }
+
+auto wordnet(const Pair& p) { const Meaning& a = *p.a.meaning; const Meaning& m = *p.m.meaning; const bool compares = p.are_nouns && !p.same_lemma && !p.m.is_name; const auto is_instance = [&](Synset sense) { return is_kind_of(p.context.lexicon, sense, m); }; return combine(compares && a.sense_set.intersects(m.sense_set), compares && a.ancestors.intersects(m.sense_set), compares && std::ranges::any_of(p.a.named_senses, is_instance), a.type != SemanticType::unknown && a.type == m.type, p.a.is_proper, p.kind); }
+
+auto construction(const Pair& p) {  return combine(up_to<Construction::same_sentence>(construction_of(p)), pronoun_form(p), p.a.is_pronoun(), p.described.source == MentionSource::predicted); }
+
+auto clauses(const Pair& p) {  return combine(up_to<Clauses::other>(clauses_of(p)), up_to<Role::other>(p.of_a.role), pronoun_form(p), p.a.is_pronoun()); }
+
+auto roles(const Pair& p) {  return combine(up_to<Role::other>(p.of_a.role), up_to<Role::other>(p.of_m.role), up_to<2>(p.m.sentence - p.a.sentence), p.m.is_pronoun()); }
+
+auto parallel_verbs(const Pair& p) { const bool same_verb = p.are_governed && p.context.lemmas[p.a.governor] == p.context.lemmas[p.m.governor]; return combine(same_verb, p.a.role == p.m.role, p.kind); }
+
+auto verb_similarity(const Pair& p) { const Vector of_a = p.a.is_pronoun() ? Vector::governor : Vector::head; return combine(similarity(p, p.are_governed && p.m.is_pronoun(), of_a, Vector::governor), p.a.is_pronoun(), pronoun_form(p)); }
+
+auto voices(const Pair& p) { const Voice& a = p.a.voice; const Voice& m = p.m.voice; return combine(party(p.of_a.kind), party(p.kind), a.id == m.id, up_to<Turns::one_is_narration>(turns_of(p)), a.id == m.addressee, a.addressee == m.id); }
+
+auto speaker_and_hearer(const Pair& p) {  return combine(party(p.of_a.kind), party(p.kind), says(p, p.a, p.m), says(p, p.m, p.a), is_addressed(p, p.a, p.m) || is_addressed(p, p.m, p.a)); }
+
+struct Feature {
+  std::string_view name;
+  int (*row)(const Pair&);
+  int rows;
+  std::array<int, 9> parts;
 };
 
-bool are_compatible(const Sheet& sheet, int antecedent, int anaphor) {
-  const Profile& a = sheet.mentions[antecedent];
-  const Profile& m = sheet.mentions[anaphor];
-  return number_agreement(a, m) != Agreement::clash && animacy_agreement(a, m) != Agreement::clash &&
-         !genders_clash(sheet.facts[antecedent].gender, sheet.facts[anaphor].gender) &&
-         a.is_speech_pronoun() == m.is_speech_pronoun() && !a.range.nests(m.range);
+template <auto function>
+constexpr Feature feature(std::string_view name) {
+  using Values = decltype(function(std::declval<const Pair&>()));
+  return {name, [](const Pair& p) { return function(p).row; }, Values::rows, Values::parts};
 }
 
-/// Pairs that disagree so plainly that scoring them changes nothing.
-bool is_hopeless(const Sheet& sheet, int antecedent, int anaphor) {
-  const Profile& a = sheet.mentions[antecedent];
-  const Profile& m = sheet.mentions[anaphor];
-  if (sheet.facts[antecedent].lemma == sheet.facts[anaphor].lemma) return false;
-  if (a.is_pronoun() && m.is_pronoun())
-    return a.pronoun.group != m.pronoun.group && !a.is_speech_pronoun() && !m.is_speech_pronoun();
-  // The name finder's types, and so a name's animacy, are often wrong.
-  if (a.is_proper || m.is_proper) return false;
-  if (!a.is_pronoun() && !m.is_pronoun() && sheet.facts[anaphor].kind != definite &&
-      sheet.facts[anaphor].kind != demonstrative)
-    return !a.content.intersects(m.content) && anaphor - antecedent > 4;
-  return animacy_agreement(a, m) == Agreement::clash ||
-         (number_agreement(a, m) == Agreement::clash && !a.is(PronounGroup::they) && !m.is(PronounGroup::they) &&
-          !a.is(PronounGroup::we) && !m.is(PronounGroup::we));
-}
+// A model keeps the names of those that it has learnt, so a new row leaves it as it was.
+constexpr auto table = std::to_array<Feature>({
+    feature<kinds>("kinds"),
+    feature<sentence_distance>("sentence_distance"),
+    feature<mention_distance>("mention_distance"),
+    feature<word_distance>("word_distance"),
+    feature<paragraph_distance>("paragraph_distance"),
+    feature<compatible_rank>("compatible_rank"),
+    feature<nearer_rivals>("nearer_rivals"),
+    feature<genders>("genders"),
+    feature<agreement>("agreement"),
+    feature<rule_decisions>("rule_decisions"),
+    feature<antecedent_chain>("antecedent_chain"),
+    feature<string_match>("string_match"),
+    feature<shared_words>("shared_words"),
+    feature<modifiers>("modifiers"),
+    feature<names>("names"),
+    feature<lemma_rank>("lemma_rank"),
+    feature<same_neighbours>("same_neighbours"),
+    feature<head_similarity>("head_similarity"),
+    feature<phrase_similarity>("phrase_similarity"),
+    feature<wordnet>("wordnet"),
+    feature<construction>("construction"),
+    feature<clauses>("clauses"),
+    feature<roles>("roles"),
+    feature<parallel_verbs>("parallel_verbs"),
+    feature<verb_similarity>("verb_similarity"),
+    feature<voices>("voices"),
+    feature<speaker_and_hearer>("speaker_and_hearer"),
+});
 
-void add_strings(const Sheet& sheet, int antecedent, int anaphor, const Ranks& ranks, Layout& layout) {
-  const Profile& a = sheet.mentions[antecedent];
-  const Profile& m = sheet.mentions[anaphor];
-  const Kind kind = sheet.facts[anaphor].kind;
-  const bool same_head = a.head_word == m.head_word;
-  const bool same_lemma = sheet.facts[antecedent].lemma == sheet.facts[anaphor].lemma;
-  const bool are_nouns = !a.is_pronoun() && !m.is_pronoun();
-  const int match = a.text == m.text                   ? 5
-                    : a.bare_text == m.bare_text       ? 4
-                    : a.text_to_head == m.text_to_head ? 3
-                    : same_head                        ? 2
-                    : same_lemma                       ? 1
-                                                       : 0;
-  layout.add(Part(match, 6), kind, a.is_proper);
-  layout.add(are_nouns && a.content.includes(m.content), are_nouns && m.content.includes(a.content),
-             a.content.intersects(m.content), same_lemma, kind);
-  layout.add(a.modifiers.empty(), m.modifiers.empty(), a.modifiers.includes(m.modifiers),
-             m.modifiers.includes(a.modifiers), same_lemma, a.range.last() > a.head + 1, m.range.last() > m.head + 1,
-             m.is_proper);
-  const bool are_names = a.is_proper && m.is_proper;
-  layout.add(are_nouns && (a.is_proper || m.is_proper) && is_alias(a, m), are_names && is_demonym(a, m),
-             a.name_content.nests(m.name_content), a.content.contains(m.head_word), m.content.contains(a.head_word),
-             are_names, a.name_type == m.name_type, a.range.nests(m.range), m.name_type == NameType::person);
-  layout.add(Part(same_lemma ? 1 + ranks.same_lemma : 0, 5), kind, sheet.facts[antecedent].kind == indefinite);
-  const Context& context = sheet.context;
-  layout.add(context.word(a.range.begin) == context.word(m.range.begin),
-             context.word(a.range.begin - 1) == context.word(m.range.begin - 1),
-             context.word(a.range.end) == context.word(m.range.end), same_lemma, kind);
+/// Each feature's first row, and last the number of rows.
+constexpr auto first_row = [] {
+  std::array<int, table.size() + 1> rows{};
+  for (int i = 0; i < count(table); ++i) rows[i + 1] = rows[i] + table[i].rows;
+  return rows;
+}();
+static_assert(first_row.back() < 1 << 15, "examples hold a row in 16 bits");
 
-  const Part none(0, 12);
-  layout.add(are_nouns && !same_lemma ? similarity(sheet, antecedent, 0, anaphor, 0) : none, Part(kind, verb + 1),
-             a.is_proper);
-  layout.add(are_nouns ? similarity(sheet, antecedent, 1, anaphor, 1) : none, same_lemma, are_names);
-  const Meaning& left = *a.meaning;
-  const Meaning& right = *m.meaning;
-  const bool compares_senses = are_nouns && !same_lemma && !m.is_name;
-  const auto is_instance = [&](Synset sense) { return is_kind_of(context.lexicon, sense, right); };
-  layout.add(compares_senses && left.sense_set.intersects(right.sense_set),
-             compares_senses && left.ancestors.intersects(right.sense_set),
-             compares_senses && std::ranges::any_of(a.named_senses, is_instance),
-             left.type != SemanticType::unknown && left.type == right.type, a.is_proper, kind);
-}
-
-void add_syntax(const Sheet& sheet, int antecedent, int anaphor, Layout& layout) {
-  const Context& context = sheet.context;
-  const Tree& tree = context.tree;
-  const Profile& a = sheet.mentions[antecedent];
-  const Profile& m = sheet.mentions[anaphor];
-  const Part form(m.is_pronoun() ? 1 + static_cast<int>(m.pronoun.form) : 0, 4);
-  const Part a_role(sheet.facts[antecedent].role, roles);
-  const bool together = a.sentence == m.sentence;
-  const bool are_governed = a.governor != nothing && m.governor != nothing;
-  int construction = 0;
-  int reach = 0;
-  if (together) {
-    construction = in_apposition(context, a, m)                                 ? 1
-                   : in_predication(context, a, m)                              ? 2
-                   : a.root == m.root                                           ? 3
-                   : a.range.contains(m.range)                                  ? 4
-                   : are_coarguments(context, a, m)                             ? 5
-                   : tree.first_conjunct(a.root) == tree.first_conjunct(m.root) ? 6
-                                                                                : 7;
-    if (are_governed) {
-      reach = a.governor == m.governor              ? 1
-              : tree.head(m.governor) == a.governor ? 2
-              : tree.head(a.governor) == m.governor ? 3
-              : tree.dominates(a.governor, m.root)  ? 4
-                                                    : 5;
-    }
-  }
-  layout.add(Part(construction, 8), form, a.is_pronoun(), sheet.source == MentionSource::predicted);
-  layout.add(Part(reach, 6), a_role, form, a.is_pronoun());
-  layout.add(a_role, Part(sheet.facts[anaphor].role, roles), Part(m.sentence - a.sentence, 3), m.is_pronoun());
-  layout.add(are_governed && context.lemmas[a.governor] == context.lemmas[m.governor], a.role == m.role,
-             sheet.facts[anaphor].kind);
-  layout.add(
-      are_governed && m.is_pronoun() ? similarity(sheet, antecedent, a.is_pronoun() ? 2 : 0, anaphor, 2) : Part(0, 12),
-      a.is_pronoun(), form);
-}
-
-void add_speakers(const Sheet& sheet, int antecedent, int anaphor, Layout& layout) {
-  const Profile& a = sheet.mentions[antecedent];
-  const Profile& m = sheet.mentions[anaphor];
-  const Part a_kind = speech_kind(sheet.facts[antecedent].kind);
-  const Part m_kind = speech_kind(sheet.facts[anaphor].kind);
-  const int turns = a.voice.speech == m.voice.speech             ? 0
-                    : a.voice.is_quoted() != m.voice.is_quoted() ? 3
-                    : m.voice.speech == a.voice.speech + 1       ? 1
-                                                                 : 2;
-  layout.add(a_kind, m_kind, a.voice.id == m.voice.id, Part(turns, 4), a.voice.id == m.voice.addressee,
-             a.voice.addressee == m.voice.id);
-  const auto speaks = [&](const Profile& speaker, const Profile& spoken) {
-    return spoken.is_pronoun() && spoken.voice.is_quoted() && names_speaker(sheet.context, speaker, spoken);
-  };
-  const auto is_addressed = [&](const Profile& hearer, const Profile& spoken) {
-    const bool is_told = spoken.voice.speaker != nothing &&
-                         hearer.governor == sheet.context.tree.head(spoken.voice.speaker) && !hearer.is_subject();
-    return spoken.is(PronounGroup::you) &&
-           (is_told || (hearer.role == Relation::vocative && hearer.voice.speech == spoken.voice.speech));
-  };
-  layout.add(a_kind, m_kind, speaks(a, m), speaks(m, a), is_addressed(a, m) || is_addressed(m, a));
-}
-
-[[gnu::flatten]] PairFeatures features_of(const Sheet& sheet, int antecedent, int anaphor, bool compatible,
-                                          const Ranks& ranks) {
-  const Profile& a = sheet.mentions[antecedent];
-  const Profile& m = sheet.mentions[anaphor];
-  const Facts& of_a = sheet.facts[antecedent];
-  const Facts& of_m = sheet.facts[anaphor];
-  const Kind kind = of_m.kind;
-  PairFeatures features;
-  Layout layout(features);
-  layout.add(of_a.kind, kind, a.is_pronoun() && a.pronoun.group == m.pronoun.group);
-  layout.add(distance(m.sentence - a.sentence, 11), kind, a.is_pronoun());
-  layout.add(distance(anaphor - antecedent, 12), kind);
-  layout.add(distance(m.range.begin - a.range.end, 10), m.is_pronoun(), a.sentence == m.sentence);
-  layout.add(Part(m.paragraph - a.paragraph, 3), kind);
-  layout.add(Part(compatible ? 1 + ranks.compatible : 0, 7), kind, a.is_pronoun());
-  layout.add(Part(ranks.compatible_nouns, 4), Part(ranks.compatible_subjects, 3), a.is_subject(), kind);
-  layout.add(Part(of_a.gender, 5), Part(of_m.gender, 5), m.is_pronoun(), a.is_pronoun());
-  layout.add(Part(number_agreement(a, m), 3), Part(animacy_agreement(a, m), 3), kind, a.is_coordination);
-  layout.add(of_a.name_chain == of_m.name_chain, of_a.sieve_chain == of_m.sieve_chain,
-             sheet.hints.chain[antecedent] == sheet.hints.chain[anaphor],
-             sheet.hints.pronoun_antecedent[anaphor] == antecedent, kind);
-  layout.add(distance(of_a.chain_rank, 7), of_a.next_in_chain == nothing || of_a.next_in_chain >= anaphor, kind);
-  add_strings(sheet, antecedent, anaphor, ranks, layout);
-  add_syntax(sheet, antecedent, anaphor, layout);
-  add_speakers(sheet, antecedent, anaphor, layout);
-  return features;
+template <std::size_t index>
+std::uint16_t row_of(const Pair& pair) {
+  constexpr auto function = table[index].row;
+  return static_cast<std::uint16_t>(first_row[index] + function(pair));
 }
 
 }  // namespace
+}  // namespace of_pair
 
-void Sheet::pairs(int anaphor, const std::vector<bool>& is_live, std::vector<CandidatePair>& found) const {
-  const Profile& m = mentions[anaphor];
-  const int nearest = std::max(0, anaphor - (breadth == Breadth::wide ? near_when_wide
-                                             : m.is_pronoun()         ? near_for_pronoun
-                                                                      : near_for_noun));
-  thread_local std::vector<int> far;
-  far.assign(far_antecedents_.begin() + first_far_[anaphor], far_antecedents_.begin() + first_far_[anaphor + 1]);
-  std::erase_if(far, [&](int antecedent) { return antecedent >= nearest; });
-  std::ranges::sort(far, std::greater());
-  far.erase(std::unique(far.begin(), far.end()), far.end());
+const int pair_feature_count = count(of_pair::table);
+const int pair_feature_rows = of_pair::first_row.back();
 
-  found.clear();
-  Ranks ranks;
-  const bool prunes = breadth == Breadth::narrow && source != MentionSource::given;
-  const auto consider = [&](int antecedent) {
-    const bool compatible = are_compatible(*this, antecedent, anaphor);
-    if (is_live.empty() || (is_live[antecedent] && !(prunes && is_hopeless(*this, antecedent, anaphor))))
-      found.push_back({antecedent, features_of(*this, antecedent, anaphor, compatible, ranks)});
-    ranks.compatible += compatible ? 1 : 0;
-    ranks.compatible_nouns += compatible && !mentions[antecedent].is_pronoun() ? 1 : 0;
-    ranks.compatible_subjects += compatible && mentions[antecedent].is_subject() ? 1 : 0;
-    ranks.same_lemma += facts[antecedent].lemma == facts[anaphor].lemma ? 1 : 0;
-  };
-  for (int antecedent = anaphor - 1; antecedent >= nearest; --antecedent) consider(antecedent);
-  std::ranges::for_each(far, consider);
+// Unrolled and flattened, so that the compiler shares the work that features have in common.
+[[gnu::flatten]] void describe_pair(const DocumentFeatures& described, int antecedent, int anaphor, bool is_compatible,
+                                    const NearerCandidates& nearer, std::uint16_t* rows) {
+  const of_pair::Pair pair{described, antecedent, anaphor, is_compatible, nearer};
+  [&]<std::size_t... i>(std::index_sequence<i...>) { ((rows[i] = of_pair::row_of<i>(pair)), ...); }
+  (std::make_index_sequence<of_pair::table.size()>());
+}
+
+FeatureSet pair_feature_set() {
+  FeatureSet set{.version = of_pair::version};
+  for (const of_pair::Feature& feature : of_pair::table) {
+    set.names.emplace_back(feature.name);
+    set.sizes.push_back(feature.rows);
+  }
+  return set;
+}
+
+std::string explain_pair_row(int row) {
+  const auto index = std::ranges::upper_bound(of_pair::first_row, row) - of_pair::first_row.begin() - 1;
+  const of_pair::Feature& feature = of_pair::table.at(index);
+  std::string text(feature.name);
+  int weight = feature.rows;
+  for (const int size : feature.parts) {
+    if (size > 0) text += fmt::format(" {}", (row - of_pair::first_row[index]) / (weight /= size) % size);
+  }
+  return text;
+}
+
+Matrix arrange_pair_rows(const ModelFile& file, const Matrix& learnt) {
+  using of_pair::table;
+  const FeatureSet set = Manifest::of(file).features["pair"];
+  file.require(set.names.size() == set.sizes.size());
+  Matrix arranged(pair_feature_rows, learnt.columns);
+  int from = 0;
+  for (int i = 0; i < count(set.names); from += set.sizes[i++]) {
+    const auto found = std::ranges::find(table, set.names[i], &of_pair::Feature::name);
+    if (found == table.end() || found->rows != set.sizes[i]) refuse_feature(file, set.names[i]);
+    file.require(from + found->rows <= learnt.rows);
+    std::copy(learnt[from], learnt[from + found->rows], arranged[of_pair::first_row[found - table.begin()]]);
+  }
+  file.require(from == learnt.rows);
+  return arranged;
 }
 
 }  // namespace reconcile::ranker

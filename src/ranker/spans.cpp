@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "reconcile/learn/matrix.h"
+
 #include "reconcile/mentions/extractor.h"
 #include "reconcile/syntax/noun_phrases.h"
 
@@ -16,7 +16,7 @@ enum Source : unsigned { subtree = 1, constituent = 2, named = 4, lone_word = 8,
 constexpr int longest_span = 80;
 
 struct Option {
-  Slot slot;
+  HeadKey head_key;
   TokenRange range;
   unsigned sources = 0;
 };
@@ -86,13 +86,13 @@ void add_head_options(const Context& context, int token, Breadth breadth, Add ad
   }
 }
 
-/// By slot, then outer before inner.
+/// By head, then outer before inner.
 std::vector<Option> find_options(const Context& context, Breadth breadth) {
   const Document& document = context.document;
   std::vector<Option> options;
   const auto add = [&](TokenRange range, Source source) {
     if (range.size() <= longest_span && has_letter_or_digit(document.phrase(range)))
-      options.push_back({slot_of(context, range), range, source});
+      options.push_back({head_key_of(context, range), range, source});
   };
   for (int token = 0; token < document.size(); ++token) add_head_options(context, token, breadth, add);
   for (const Constituent& node : document.constituents) {
@@ -106,7 +106,7 @@ std::vector<Option> find_options(const Context& context, Breadth breadth) {
   for (const TokenRange range : names_inside_names(context)) add(range, named);
 
   std::sort(options.begin(), options.end(),
-            [](const Option& a, const Option& b) { return a.slot != b.slot ? a.slot < b.slot : a.range < b.range; });
+            [](const Option& a, const Option& b) { return a.head_key != b.head_key ? a.head_key < b.head_key : a.range < b.range; });
   std::vector<Option> distinct;
   for (const Option& option : options) {
     if (distinct.empty() || distinct.back().range != option.range) distinct.push_back(option);
@@ -116,21 +116,19 @@ std::vector<Option> find_options(const Context& context, Breadth breadth) {
 }
 
 template <class Visit>
-void for_each_slot(const std::vector<Option>& options, Visit visit) {
+void for_each_head(const std::vector<Option>& options, Visit visit) {
   for (auto first = options.begin(); first != options.end();) {
     const auto end =
-        std::find_if(first, options.end(), [&](const Option& option) { return option.slot != first->slot; });
+        std::find_if(first, options.end(), [&](const Option& option) { return option.head_key != first->head_key; });
     visit(std::span(first, end));
     first = end;
   }
 }
 
-using Features = std::array<std::uint16_t, 14>;
-
-Features features_of(const Context& context, const Option& option, int rank) {
+FeatureIds features_of(const Context& context, const Option& option, int rank) {
   const Tree& tree = context.tree;
   const auto [begin, end] = option.range;
-  const int root = option.slot.root;
+  const int root = option.head_key.root;
   int kept = nothing;
   int dropped = nothing;
   for (const int child : tree.children(root)) {
@@ -149,7 +147,7 @@ Features features_of(const Context& context, const Option& option, int rank) {
     return gap > 0 && gap < context.document.size() && context.name_of[gap] != nothing &&
            context.name_of[gap] == context.name_of[gap - 1];
   };
-  const std::array<WordId, std::tuple_size_v<Features>> values{
+  const std::array<WordId, 14> values{
       mix(mix(option.sources, syntax), rank == 0),
       mix(mix(option.sources, head), rank == 0),
       mix(mix(role(dropped), syntax), head),
@@ -164,73 +162,44 @@ Features features_of(const Context& context, const Option& option, int rank) {
       mix(std::bit_width(of(end - begin)), syntax),
       mix(mix(cuts_name(begin), cuts_name(end)), of(context.name_type(root))),
       mix(context.lemmas[root], opener(dropped))};
-  Features features{};
+  FeatureIds features(values.size());
   for (int i = 0; i < count(values); ++i) features[i] = static_cast<std::uint16_t>(mix(values[i], i));
   return features;
 }
 
-std::vector<Features> features_of(const Context& context, std::span<const Option> options) {
-  std::vector<Features> features(options.size());
+std::vector<FeatureIds> features_of(const Context& context, std::span<const Option> options) {
+  std::vector<FeatureIds> features(options.size());
   for (int rank = 0; rank < count(options); ++rank) features[rank] = features_of(context, options[rank], rank);
   return features;
 }
 
-std::vector<float> probabilities(const std::vector<float>& weights, const std::vector<Features>& options) {
-  std::vector<float> scores(options.size());
-  for (int i = 0; i < count(options); ++i) {
-    for (const std::uint16_t feature : options[i]) scores[i] += weights[feature];
-  }
-  softmax(scores.data(), count(scores));
-  return scores;
-}
-
 }  // namespace
 
-Slot slot_of(const Context& context, TokenRange range) {
+HeadKey head_key_of(const Context& context, TokenRange range) {
   const int root = root_of(context.document, context.tree, range);
   const int conjunct = context.tree.child(root, Relation::conj);
   return {root, conjunct != nothing && range.contains(conjunct)};
 }
 
-void SpanChooser::train(const std::vector<Lesson>& lessons, std::uint64_t seed) {
-  constexpr int epochs = 4;
-  constexpr float rate = 0.08F;
-  std::vector<std::pair<std::vector<Features>, int>> examples;
-  for (const Lesson& lesson : lessons) {
-    const std::vector<TokenRange> gold = mention_ranges(*lesson.key);
-    for_each_slot(find_options(*lesson.context, breadth), [&](std::span<const Option> options) {
+void SpanChooser::train(const std::vector<Example>& labelled, std::uint64_t seed) {
+  std::vector<LinearExample> examples;
+  for (const Example& text : labelled) {
+    const std::vector<TokenRange> gold = mention_ranges(*text.key);
+    for_each_head(find_options(*text.context, breadth), [&](std::span<const Option> options) {
       const auto right = std::ranges::find_if(
           options, [&](const Option& option) { return std::binary_search(gold.begin(), gold.end(), option.range); });
       if (options.size() > 1 && right != options.end())
-        examples.emplace_back(features_of(*lesson.context, options), right - options.begin());
+        examples.push_back({features_of(*text.context, options), static_cast<int>(right - options.begin())});
     });
   }
-  Random random(seed);
-  std::vector<float> squares(buckets, 1);
-  for (int epoch = 0; epoch < epochs; ++epoch) {
-    random.shuffle(examples);
-    for (const auto& [options, right] : examples) {
-      std::vector<float> errors = probabilities(weights_, options);
-      errors[right] -= 1;
-      for (int i = 0; i < count(options); ++i) {
-        for (const std::uint16_t feature : options[i]) {
-          if (i != right && std::ranges::count(options[right], feature) > 0) continue;
-          squares[feature] += errors[i] * errors[i];
-        }
-      }
-      for (int i = 0; i < count(options); ++i) {
-        for (const std::uint16_t feature : options[i])
-          weights_[feature] -= rate * errors[i] / std::sqrt(squares[feature]);
-      }
-    }
-  }
+  model_.train(std::move(examples), {.epochs = 4, .rate = 0.08F}, seed);
 }
 
 std::vector<ChosenSpan> SpanChooser::choose(const Context& context) const {
   std::vector<ChosenSpan> chosen;
-  for_each_slot(find_options(context, breadth), [&](std::span<const Option> options) {
+  for_each_head(find_options(context, breadth), [&](std::span<const Option> options) {
     if (options.size() == 1) return chosen.push_back({options[0].range});
-    const std::vector<float> scores = probabilities(weights_, features_of(context, options));
+    const std::vector<float> scores = model_.probabilities(features_of(context, options));
     const auto best = std::ranges::max_element(scores);
     chosen.push_back({options[best - scores.begin()].range, *best});
   });

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "reconcile/ranker/sheet.h"
+#include "reconcile/ranker/document_features.h"
 
 namespace reconcile::ranker {
 

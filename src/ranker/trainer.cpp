@@ -22,7 +22,7 @@ constexpr float excluded = -1e9F;
 
 double add_mention_loss(Label label, float odds, float& gradient) {
   if (label == Label::unknown) return 0;
-  const float probability = 1 / (1 + std::exp(-odds));
+  const float probability = logistic(odds);
   gradient += mention_loss_weight * (probability - (label == Label::right ? 1.0F : 0.0F));
   return -mention_loss_weight * std::log(std::max(label == Label::right ? probability : 1 - probability, 1e-9F));
 }
@@ -41,11 +41,11 @@ double add_ranking_loss(const Network& network, const Example& example, const Ma
     predicted.clear();
     correct.clear();
     for (int i = 0; i < pairs; ++i) {
-      const CandidatePair& pair = example.pairs[anaphor.first_pair + i];
-      const Label label = example.links[anaphor.first_pair + i];
+      const int pair = anaphor.first_pair + i;
+      const Label label = example.links[pair];
       predicted.push_back(label == Label::unknown ? excluded
-                                                  : network.score(projected[first + pair.antecedent], projected[m],
-                                                                  pair.features, hidden[i]));
+                                                  : network.score(projected[first + example.pairs.antecedents[pair]], projected[m],
+                                                                  example.pairs.features(pair), hidden[i]));
       correct.push_back(label == Label::right ? predicted.back() : excluded);
     }
     predicted.push_back(projected[m][Network::new_entity]);
@@ -59,13 +59,13 @@ double add_ranking_loss(const Network& network, const Example& example, const Ma
     for (int i = 0; i < pairs; ++i) {
       const float error = predicted[i] - correct[i];
       if (std::abs(error) < negligible_error) continue;
-      const CandidatePair& pair = example.pairs[anaphor.first_pair + i];
-      const int a = first + pair.antecedent;
-      network.backward(projected[a], projected[m], pair.features, hidden[i], error, of_projected[a], of_projected[m],
+      const int pair = anaphor.first_pair + i;
+      const int a = first + example.pairs.antecedents[pair];
+      network.backward(projected[a], projected[m], example.pairs.features(pair), hidden[i], error, of_projected[a], of_projected[m],
                        gradient);
     }
   }
-  for (int i = 0; i < count(example.rows); ++i) {
+  for (int i = 0; i < example.vectors.rows; ++i) {
     loss += add_mention_loss(example.in_chain[i], projected[first + i][Network::in_chain],
                              of_projected[first + i][Network::in_chain]);
     loss += add_mention_loss(example.referring[i], projected[first + i][Network::referring],
@@ -88,7 +88,7 @@ std::vector<std::vector<const Example*>> draw_shards(const std::vector<ExampleGr
       mentions = 0;
     }
     filled.back().push_back(example);
-    mentions += count(example->rows);
+    mentions += example->vectors.rows;
   }
   filled.resize((filled.size() + shards - 1) / shards * shards);
   return filled;
@@ -111,27 +111,28 @@ Gradient::Gradient(const Network& network) : dense(network) {
 
 double add_gradient(const Network& network, const std::vector<const Example*>& examples, const Noise& noise,
                     Gradient& gradient) {
-  std::vector<MentionRows> rows;
+  std::vector<int> rows;
   Matrix vectors(0, network.from_vectors.rows);
   for (const Example* example : examples) {
     rows.insert(rows.end(), example->rows.begin(), example->rows.end());
     vectors.values.insert(vectors.values.end(), example->vectors.values.begin(), example->vectors.values.end());
+    vectors.rows += example->vectors.rows;
   }
-  vectors.rows = count(rows);
+  const int each = count(rows) / std::max(vectors.rows, 1);
   gradient.mention_embeddings.uses.clear();
-  for (int mention = 0; mention < count(rows); ++mention) {
+  for (int mention = 0; mention < vectors.rows; ++mention) {
     noise.dropout.apply(vectors[mention], vectors.columns, noise.dropout.draw(noise.random));
     // The first feature says where the mentions came from, which is never in doubt.
-    for (int i = 0; i < count(rows[mention]); ++i) {
-      if (i > 0 && noise.random.chance(noise.feature_dropout)) rows[mention][i] = nothing;
-      if (rows[mention][i] != nothing) gradient.mention_embeddings.uses.emplace_back(rows[mention][i], mention);
+    for (int i = 0; i < each; ++i) {
+      if (i > 0 && noise.random.chance(noise.feature_dropout)) rows[mention * each + i] = nothing;
+      if (rows[mention * each + i] != nothing) gradient.mention_embeddings.uses.emplace_back(rows[mention * each + i], mention);
     }
   }
   Matrix hidden;
   Matrix projected;
   network.encode(rows, vectors, hidden);
-  std::vector<int> masks(rows.size());
-  for (int mention = 0; mention < count(rows); ++mention)
+  std::vector<int> masks(vectors.rows);
+  for (int mention = 0; mention < vectors.rows; ++mention)
     noise.dropout.apply(hidden[mention], hidden.columns, masks[mention] = noise.dropout.draw(noise.random));
   network.project(hidden, projected);
 
@@ -140,7 +141,7 @@ double add_gradient(const Network& network, const std::vector<const Example*>& e
   int first = 0;
   for (const Example* example : examples) {
     loss += add_ranking_loss(network, *example, projected, first, of_projected, gradient.dense);
-    first += count(example->rows);
+    first += example->vectors.rows;
   }
 
   add_rows(gradient.dense.output_bias, of_projected);
@@ -149,7 +150,7 @@ double add_gradient(const Network& network, const std::vector<const Example*>& e
   of_hidden.reset(hidden.rows, hidden.columns);
   multiply_add(of_hidden, of_projected, network.outputs.transposed());
   for (int i = 0; i < count(hidden.values); ++i) of_hidden.values[i] = hidden.values[i] > 0 ? of_hidden.values[i] : 0;
-  for (int mention = 0; mention < count(rows); ++mention)
+  for (int mention = 0; mention < vectors.rows; ++mention)
     noise.dropout.apply(of_hidden[mention], hidden.columns, masks[mention]);
   multiply_add_transposed(gradient.dense.from_vectors, vectors, of_hidden);
   return loss;
@@ -161,9 +162,7 @@ void index_examples(std::vector<ExampleGroup>& groups, FeatureIndex& index) {
     for (const ExampleGroup& group : groups) {
       if (!group.sets_vocabulary) continue;
       std::unordered_set<WordId> seen;
-      for (const Example& view : group.views) {
-        for (const MentionFeatures& mention : view.features) seen.insert(mention.begin(), mention.end());
-      }
+      for (const Example& view : group.views) seen.insert(view.features.begin(), view.features.end());
       for (const WordId feature : seen) ++counts[feature];
     }
     const auto documents = static_cast<int>(std::ranges::count_if(groups, &ExampleGroup::sets_vocabulary));
@@ -171,11 +170,8 @@ void index_examples(std::vector<ExampleGroup>& groups, FeatureIndex& index) {
   }
   for (ExampleGroup& group : groups) {
     for (Example& example : group.views) {
-      for (const MentionFeatures& mention : std::exchange(example.features, {})) {
-        std::ranges::transform(mention, example.rows.emplace_back().begin(),
-                               [&](WordId feature) { return index[feature]; });
-      }
-    }
+      for (const WordId feature : std::exchange(example.features, {})) example.rows.push_back(index[feature]);
+}
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "reconcile/core/log.h"
 #include "reconcile/mentions/relations.h"
+#include "reconcile/learn/linear_model.h"
 
 namespace reconcile::recall {
 namespace {
@@ -61,11 +62,6 @@ double best_f1(const EmbeddingRanker& ranker, const LabelledDocuments& documents
     either += (is_positive ? 1 : 0) + (score >= cutoff ? 1 : 0);
   }
   return found / std::max(either, 1.0);
-}
-
-void adagrad_step(float& weight, float& squares, float gradient, float rate) {
-  squares += gradient * gradient;
-  weight -= rate * gradient / std::sqrt(squares + 1e-8F);
 }
 
 }  // namespace
@@ -140,7 +136,7 @@ double EmbeddingRanker::loss(const Matrix& to_positive, const Matrix& to_negativ
     std::array<float, 2> slopes{};
     if (kind == RankingLoss::cross_entropy) {
       total += std::log1p(std::exp(near - bias)) + std::log1p(std::exp(bias - far));
-      slopes = {1 / (1 + std::exp(bias - near)), -1 / (1 + std::exp(far - bias))};
+      slopes = {logistic(near - bias), -logistic(bias - far)};
       gradient.bias -= slopes[0] + slopes[1];
     } else if (1 + near - far > 0) {
       total += 1 + near - far;
@@ -170,7 +166,7 @@ EmbeddingRanker EmbeddingRanker::train(const LabelledDocuments& train, const Lab
   EmbeddingRanker best = ranker;
   EmbeddingRanker gradient = ranker;
   EmbeddingRanker squares = ranker;
-  squares.weights.reset(ranker.weights.rows, size);
+  std::ranges::fill(squares.weights.values, squares.bias = 1e-8F);
   double best_score = -1;
   Random random(seed);
   for (int epoch = 0; epoch < settings.epochs; ++epoch) {

@@ -20,7 +20,7 @@ class FeatureList {
   FeatureIds& ids_;
 };
 
-WordId kind_of(const Profile& x) { return x.is_proper ? 9 : static_cast<WordId>(x.opener); }
+WordId kind_of(const Profile& x) { return x.is_proper ? 9 : static_cast<WordId>(x.determiner); }
 
 bool is_near_speech_verb(const Context& context, const Profile& x) {
   return x.governor != nothing && classes_of(context.lemmas[x.governor]).has(WordClass::reporting_verb);

@@ -4,8 +4,10 @@
 
 namespace reconcile::recall {
 
-RecallModel::RecallModel(const Options& options) : kind_(options.choice("name", kind_names, Kind::combined)) {
-  if (uses_features()) logistic_settings_ = LogisticSettings::from(options.section("feature_lr"));
+RecallModel::RecallModel(const Options& options) : kind_(options.choice("name", kind_names, Kind::combined)) {}
+
+void RecallModel::read_training_settings(const Options& options) {
+  if (uses_features()) logistic_settings_ = FeatureLr::settings_from(options.section("feature_lr"));
   if (uses_vectors()) embedding_settings_ = EmbeddingSettings::from(options.section("embedding"));
 }
 

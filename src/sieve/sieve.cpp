@@ -55,8 +55,8 @@ class Sieve {
     if (is_role_[anaphor] && is_any(pass, Pass::exact_string, Pass::relaxed_string)) return false;
     if (pass == Pass::precise_constructs || settings_.trusts_mentions) return true;
     if (is_generic(m) || context_.classes[m.range.begin].has(WordClass::indefinite_pronoun)) return false;
-    const bool is_bare_plural = context_.tag(m.head) == Tag::NNS && m.opener == Opener::other && !m.is_proper;
-    return m.opener != Opener::indefinite && !is_bare_plural;
+    const bool is_bare_plural = context_.tag(m.head) == Tag::NNS && m.determiner == Determiner::other && !m.is_proper;
+    return m.determiner != Determiner::indefinite && !is_bare_plural;
   }
 
   [[nodiscard]] bool tries_link(Pass pass, int antecedent, int anaphor) {

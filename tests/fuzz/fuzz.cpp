@@ -7,10 +7,10 @@
 #include "reconcile/io/reader.h"
 #include "reconcile/learn/word_vectors.h"
 #include "reconcile/mentions/extractor.h"
-#include "reconcile/pipeline/layers.h"
-#include "reconcile/pipeline/model.h"
-#include "reconcile/score/corpus.h"
-#include "reconcile/score/drop_in.h"
+#include "reconcile/models/layers.h"
+#include "reconcile/models/model.h"
+#include "reconcile/evaluation/pairing.h"
+#include "reconcile/evaluation/drop_in.h"
 #include "reconcile/syntax/conversion.h"
 
 // One libFuzzer entry for every reader. RECONCILE_FUZZ_TARGET names a format, or "model", "config" or "vectors".
@@ -77,7 +77,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     } else if (target == "vectors") {
       read_vector_file(as_file(bytes), 1000);
     } else {
-      read_documents(as_file(bytes), format_names.find(target).value());
+      read_documents(as_file(bytes), format_named(target).value());
     }
   } catch (const InputError&) {
     return 0;

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "reconcile/mentions/extractor.h"
-#include "reconcile/pipeline/model.h"
+#include "reconcile/models/model.h"
 #include "reconcile/syntax/conversion.h"
 
 namespace reconcile::test {

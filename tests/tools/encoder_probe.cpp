@@ -6,7 +6,7 @@
 
 #include "reconcile/accurate/adapters.h"
 #include "reconcile/core/json.h"
-#include "reconcile/pipeline/catalogue.h"
+#include "reconcile/models/catalogue.h"
 
 namespace reconcile {
 namespace {

@@ -4,7 +4,7 @@
 #include <numeric>
 #include "catch.h"
 #include "documents.h"
-#include "reconcile/pairwise/rules.h"
+#include "reconcile/pairwise/features.h"
 
 using namespace reconcile;
 
@@ -94,11 +94,11 @@ const std::vector<Case> cases{
 };
 
 feature::Value value_of(std::string_view name, const test::Described& text, int a, int m) {
-  const Hints hints = apply_rules(text.context, text.mentions);
-  const auto& all = feature::all();
-  const auto* found = std::ranges::find(all, name, &feature::Feature::name);
+  const RuleDecisions decisions = apply_rules(text.context, text.mentions);
+  const auto all = feature::all();
+  const auto found = std::ranges::find(all, name, &feature::Feature::name);
   REQUIRE(found != all.end());
-  return found->of({text.context, text.mentions, hints, a, m});
+  return found->of({text.context, text.mentions, decisions, a, m});
 }
 
 }  // namespace
@@ -145,8 +145,8 @@ TEST_CASE("distances are capped") {
 }
 
 TEST_CASE("the features fill the original's 102 columns, and a subset fewer") {
-  std::vector<int> every(feature::total);
+  std::vector<int> every(feature::all().size());
   std::iota(every.begin(), every.end(), 0);
-  CHECK(Encoder(every).columns_used() == 102);
-  CHECK(Encoder({0, 3, 30}).columns_used() == 1 + 1 + 3 + 1);
+  CHECK(RowBuilder(every).columns_used() == 102);
+  CHECK(RowBuilder({0, 3, 30}).columns_used() == 1 + 1 + 3 + 1);
 }

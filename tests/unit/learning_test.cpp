@@ -1,6 +1,6 @@
 #include "catch.h"
 #include "documents.h"
-#include "reconcile/annotate/encoder.h"
+#include "reconcile/annotate/recurrent_block.h"
 #include "reconcile/recall/embedding_ranker.h"
 #include "reconcile/recall/feature_lr.h"
 
@@ -75,14 +75,19 @@ TEST_CASE("the embedding ranker's gradients are right") {
   CHECK(gradient.bias == Approx(numeric_slope(ranker.bias, loss)).margin(0.01));
 }
 
-TEST_CASE("FeatureLR's gradient is right") {
-  recall::FeatureLr model;
-  const recall::FeatureIds features{3, 8};
-  model.weights[3] = 0.7F;
-  model.weights[8] = -1.2F;
-  const bool label = GENERATE(false, true);
-  CHECK(model.slope(3, model.probability(features), label, 0.1F) ==
-        Approx(numeric_slope(model.weights[3], [&] { return model.loss(features, label, 0.1F); })).epsilon(0.01));
+TEST_CASE("the linear learner finds each option's share, and leaves alone a feature that all have") {
+  std::vector<LinearExample> examples;
+  for (const int right : {0, 0, 0, 1, 1, 2}) examples.push_back({{{0, 3}, {1, 3}, {2, 3}}, right});
+  for (const bool is_yes : {true, true, true, false}) examples.push_back(LinearExample::yes_or_no({4}, is_yes));
+  LinearModel model(5);
+  model.train(examples, {.epochs = 500, .rate = 0.2F}, 1);
+  CHECK(model.probabilities(examples[0].options)[0] == Approx(0.5).margin(0.02));
+  CHECK(model.probabilities(examples[0].options)[2] == Approx(1.0 / 6).margin(0.02));
+  CHECK(model.weights[3] == Approx(0).margin(1e-3));
+  CHECK(logistic(model.weights[4]) == Approx(0.75).margin(0.02));
+  LinearModel held(5);
+  held.train(examples, {.epochs = 500, .rate = 0.2F, .l2 = 0.5F}, 1);
+  CHECK(held.weights[4] < model.weights[4] / 2);
 }
 
 TEST_CASE("FeatureLR cannot tell a far pair from one inside its training window") {
@@ -90,7 +95,7 @@ TEST_CASE("FeatureLR cannot tell a far pair from one inside its training window"
     std::string trees = "(S (NP the/DT ferry/NN) (VP sank/VBD)) ";
     for (int i = 1; i < distance; ++i) trees += "(S (NP a/DT gull/NN) (VP flew/VBD)) ";
     const test::Described text(trees + "(S (NP the/DT vessel/NN) (VP rose/VBD))");
-    recall::FeatureIds features;
+    FeatureIds features;
     recall::pair_features(text.context, text.mentions, 0, distance, features);
     return features;
   };

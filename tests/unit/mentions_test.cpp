@@ -4,7 +4,7 @@
 #include "documents.h"
 #include "reconcile/core/output.h"
 #include "reconcile/mentions/extractor.h"
-#include "reconcile/pipeline/model.h"
+#include "reconcile/models/model.h"
 
 using namespace reconcile;
 

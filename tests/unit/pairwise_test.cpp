@@ -55,10 +55,12 @@ TEST_CASE("Soon et al. train back to the closest antecedent, and a window bounds
 
 TEST_CASE("clusterers differ in which links over the threshold they keep") {
   const std::vector<Link> links{{3, 4, 0.5F}, {2, 4, 0.6F}, {1, 4, 0.9F}, {0, 4, 0.9F}};
-  const auto labels = [&](Clusterer clusterer) { return chain_labels(5, choose_links(clusterer, links, 0.5)); };
-  CHECK(labels(Clusterer::single_link) == Indices{0, 0, 0, 3, 0});
-  CHECK(labels(Clusterer::best_first) == Indices{0, 1, 2, 3, 1});
-  CHECK(labels(Clusterer::most_recent_first) == Indices{0, 1, 2, 3, 2});
+  const auto labels = [&](std::string_view name) {
+    return chain_labels(5, choose_links(*std::ranges::find(clusterers(), name, &Clusterer::name), links, 0.5));
+  };
+  CHECK(labels("single_link") == Indices{0, 0, 0, 3, 0});
+  CHECK(labels("best_first") == Indices{0, 1, 2, 3, 1});
+  CHECK(labels("most_recent_first") == Indices{0, 1, 2, 3, 2});
 }
 
 TEST_CASE("the perceptron is the mean of its weights after every pair, at unit length") {
@@ -66,7 +68,9 @@ TEST_CASE("the perceptron is the mean of its weights after every pair, at unit l
   positive.mark_positive();
   const Row negative{{0b101, 0}, {2, 0, 0, 0}};
   // With the number scaled by 1/4, the weights are (1, 1, 0, 1) and then (0, 1, -1, 0.5).
-  const Perceptron trained = Perceptron::train({{positive, negative}}, {.epochs = 1});
+  Perceptron trained;
+  trained.read_training_settings({R"({"epochs": 1})", ""});
+  trained.train({{positive, negative}});
   const double length = std::sqrt(0.25 + 1 + 0.25 + 0.1875 * 0.1875);
   CHECK(trained.weights[0] == Approx(0.5 / length));
   CHECK(trained.weights[2] == Approx(-0.5 / length));

@@ -1,7 +1,7 @@
 #include "catch.h"
 #include "documents.h"
-#include "reconcile/pipeline/layers.h"
-#include "reconcile/pipeline/model.h"
+#include "reconcile/models/layers.h"
+#include "reconcile/models/model.h"
 #include "reconcile/ranker/decoder.h"
 #include "reconcile/ranker/trainer.h"
 
@@ -23,7 +23,7 @@ struct Marked {
 
   Document document;
   Context context{document, built_in_lexicon()};
-  Sheet sheet{context, SpanChooser(), *built_in_vectors(), MentionSource::given};
+  DocumentFeatures described{context, SpanChooser(), *built_in_vectors(), MentionSource::given};
 };
 
 /// Decodes as if the network were sure that each mention goes with the one before it.
@@ -31,7 +31,7 @@ std::string chained(const std::string& text, const std::vector<std::string>& spa
   const Marked marked(text, spans);
   Ranking ranking{{{}}, std::vector<bool>(spans.size(), true)};
   for (int m = 1; m < count(spans); ++m) ranking.choices.push_back({{m - 1, 0.9F}});
-  return test::show(marked.document, decode(marked.sheet, ranking, {}, Singletons::keep));
+  return test::show(marked.document, decode(marked.described, ranking, Cast::none(marked.described.size()), {}, Singletons::keep));
 }
 
 }  // namespace
@@ -57,10 +57,10 @@ TEST_CASE("a chain of pronouns cannot join entities that conflict") {
 TEST_CASE("probability adds up over an entity, and must pass the threshold") {
   const Marked marked("Anna met Maria. She smiled. She left.", {"Anna", "Maria", "She", "She#2"});
   const Ranking ranking{{{}, {}, {{0, 0.9F}}, {{1, 0.4F}, {2, 0.3F}, {0, 0.25F}}}, std::vector<bool>(4, true)};
-  const Entities entities = decode(marked.sheet, ranking, {}, Singletons::drop);
+  const Entities entities = decode(marked.described, ranking, Cast::none(marked.described.size()), {}, Singletons::drop);
   REQUIRE(test::show(marked.document, entities) == "Anna, She, She");
   CHECK(entities[0][2].probability.value_or(0) == Approx(0.55));
-  CHECK(test::show(marked.document, decode(marked.sheet, ranking, {.threshold = 0.6}, Singletons::drop)) ==
+  CHECK(test::show(marked.document, decode(marked.described, ranking, Cast::none(marked.described.size()), {.threshold = 0.6}, Singletons::drop)) ==
         "Anna, She");
 }
 
@@ -70,25 +70,22 @@ TEST_CASE("a name stays reachable at any distance, among a bounded number of can
   Document document = test::parse(text + "Berg came back.", Format::text).document;
   complete_layers(document);
   const Context context(document, built_in_lexicon());
-  const Sheet sheet(context, SpanChooser(), *built_in_vectors(), MentionSource::predicted);
-  std::vector<CandidatePair> pairs;
-  sheet.pairs(sheet.size() - 1, {}, pairs);
-  CHECK(pairs.back().antecedent == 0);
+  const DocumentFeatures described(context, SpanChooser(), *built_in_vectors(), MentionSource::predicted);
+  CandidatePairs pairs;
+  add_candidates(described, described.size() - 1, {}, pairs);
+  CHECK(pairs.antecedents.back() == 0);
   CHECK(pairs.size() < 60);
-  // The last template has 200 rows, and ends the table.
-  CHECK(pairs.back().features.back() < pair_feature_rows);
-  CHECK(pairs.back().features.back() >= pair_feature_rows - 200);
 }
 
 TEST_CASE("the ranker's gradients are right") {
   const Marked marked("Anna met Tom. She liked him.", {"Anna", "Tom", "She", "him"});
   const std::vector<TokenRange>& spans = marked.document.given_mentions;
   const Entities key{{{spans[0]}, {spans[2]}}, {{spans[1]}, {spans[3]}}};
-  std::vector<ExampleGroup> groups{{{make_example(marked.sheet, {key, false, &spans})}}};
+  std::vector<ExampleGroup> groups{{{make_example(marked.described, {}, {key, false, &spans})}}};
   FeatureIndex index;
   index_examples(groups, index);
   Random random(4);
-  Network network(index.size(), marked.sheet.vectors.columns, 16, random);
+  Network network(index.size(), marked.described.vectors.columns, 16, random);
   const Dropout none(0, 1);
   Gradient gradient(network);
   Gradient unused(network);

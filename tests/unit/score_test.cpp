@@ -3,8 +3,8 @@
 
 #include "catch.h"
 #include "reconcile/core/random.h"
-#include "reconcile/score/metrics.h"
-#include "reconcile/score/report.h"
+#include "reconcile/metrics/metrics.h"
+#include "reconcile/metrics/report.h"
 
 using namespace reconcile;
 

@@ -2,6 +2,7 @@
 
 #include "catch.h"
 #include "documents.h"
+#include "reconcile/mentions/finders.h"
 
 using namespace reconcile;
 using sieve::Pass;
@@ -11,7 +12,7 @@ namespace {
 std::string chains(const std::string& trees, const sieve::Settings& settings,
                    const std::vector<sieve::Proposal>& proposals = {}) {
   const test::Described text(trees);
-  const Profiles mentions = sieve::detect_mentions(text.context);
+  const Profiles mentions = find_sieve_mentions(text.context);
   std::vector<Mention> plain(mentions.size());
   std::ranges::transform(mentions, plain.begin(), &Profile::mention);
   return test::show(text.document,
@@ -108,5 +109,5 @@ TEST_CASE("the mention filters remove what cannot refer") {
       as<std::string>(), "(S (NP It/PRP) (VP seems/VBZ (SBAR that/IN (S (VP rained/VBD)))))", "(NP every/DT dog/NN)",
       "(NP water/NN)", "(NP fresh/JJ water/NN)", "(NP 5/CD/PERCENT %/NN/PERCENT)", "(NP um/UH)");
   CAPTURE(trees);
-  CHECK(sieve::detect_mentions(test::Described(trees).context).empty());
+  CHECK(find_sieve_mentions(test::Described(trees).context).empty());
 }

@@ -1,7 +1,7 @@
 #include "catch.h"
 #include "documents.h"
 #include "reconcile/core/random.h"
-#include "reconcile/pipeline/layers.h"
+#include "reconcile/models/layers.h"
 
 using namespace reconcile;
 

@@ -7,8 +7,7 @@
 
 namespace reconcile {
 
-/// The ranker with a pretrained encoder. It does not learn here: `train` takes the weights that
-/// scripts/train_accurate.py wrote, and calibrates them.
+/// The ranker with a pretrained encoder. It learns in scripts/train_accurate.py, and its weights are imported.
 std::unique_ptr<Resolver> make_accurate_resolver(const Options& config);
 
 /// Caches a model's encoder, and returns its path. `config` may set "encoder" and "precision".

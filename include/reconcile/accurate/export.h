@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "reconcile/ranker/curriculum.h"
+#include "reconcile/ranker/training_views.h"
 #include "reconcile/ranker/weights.h"
 
 namespace reconcile::accurate {

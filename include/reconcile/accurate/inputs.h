@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "reconcile/ranker/sheet.h"
+#include "reconcile/ranker/document_features.h"
 
 // What the accurate model reads besides the ranker's features, in training and in use alike.
 namespace reconcile::accurate {
@@ -18,6 +18,8 @@ constexpr int start_places = 16;
 constexpr int end_places = 48;
 constexpr int boundary_places = start_places + end_places;
 
+/// See `FeatureSet`.
+constexpr int boundary_feature_version = 1;
 constexpr int boundary_feature_rows = 2048;
 using BoundaryFeatures = std::array<std::int16_t, 7>;
 
@@ -27,9 +29,9 @@ inline int boundary_token(const Profile& mention, int place) {
 }
 
 /// Whether its boundaries are the model's to move.
-bool has_movable_boundaries(const ranker::Sheet& sheet, int mention);
+bool has_movable_boundaries(const ranker::DocumentFeatures& described, int mention);
 
 /// All zeros for a place where the mention cannot begin or end.
-BoundaryFeatures boundary_features(const ranker::Sheet& sheet, int mention, int place);
+BoundaryFeatures boundary_features(const ranker::DocumentFeatures& described, int mention, int place);
 
 }  // namespace reconcile::accurate

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "reconcile/lexicon/lexicon.h"
-#include "reconcile/score/corpus.h"
+#include "reconcile/evaluation/pairing.h"
 
 namespace reconcile {
 

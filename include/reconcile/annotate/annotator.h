@@ -5,7 +5,7 @@
 #include "reconcile/annotate/lemmatiser.h"
 #include "reconcile/annotate/network.h"
 #include "reconcile/annotate/sentence_splitter.h"
-#include "reconcile/core/model_file.h"
+#include "reconcile/core/manifest.h"
 #include "reconcile/learn/word_vectors.h"
 
 namespace reconcile {
@@ -18,7 +18,9 @@ struct Annotator {
   ByteMatrix embeddings;
   SyntaxNetwork network;
   std::shared_ptr<const WordVectors> vectors;
+  WordId fingerprint = 0;  ///< Of the weights, once loaded.
 
+  static FeatureSets feature_sets() { return {{"annotator", {.version = 1}}}; }
   static Annotator load(const ModelFile& file);
   void save(ModelFile& file) const;
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "reconcile/annotate/encoder.h"
+#include "reconcile/annotate/recurrent_block.h"
 
 namespace reconcile {
 

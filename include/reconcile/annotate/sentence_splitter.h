@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "reconcile/core/document.h"
+#include "reconcile/learn/linear_model.h"
 
 namespace reconcile {
 
@@ -13,12 +14,12 @@ class SentenceSplitter {
   /// No sentence runs out of a paragraph.
   [[nodiscard]] std::vector<TokenRange> split(const Document& document) const;
 
-  [[nodiscard]] bool is_valid() const { return weights_.size() == buckets; }
-  void fields(auto& archive) { archive(weights_); }
+  [[nodiscard]] bool is_valid() const { return model_.weights.size() == buckets; }
+  void fields(auto& archive) { archive(model_); }
 
  private:
   static constexpr std::size_t buckets = 1 << 16;
-  std::vector<float> weights_;
+  LinearModel model_;
 };
 
 }  // namespace reconcile

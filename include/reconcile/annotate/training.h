@@ -5,7 +5,7 @@
 
 #include "reconcile/annotate/annotator.h"
 #include "reconcile/core/options.h"
-#include "reconcile/score/metrics.h"
+#include "reconcile/metrics/metrics.h"
 
 namespace reconcile {
 

@@ -13,7 +13,7 @@ namespace reconcile {
 /// The container of every model: named sections, each compressed and checksummed, and unpacked only when asked for.
 class ModelFile {
  public:
-  static constexpr std::uint32_t version = 1;
+  static constexpr std::uint32_t newest_version = 2;
 
   ModelFile() = default;
   /// `bytes` must outlive the model, as a built-in resource does.
@@ -21,16 +21,22 @@ class ModelFile {
   static ModelFile open(const std::string& path);
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::uint32_t version() const { return version_; }
   [[nodiscard]] bool has(std::string_view section) const { return sections_.contains(section); }
 
   template <class T>
-  [[nodiscard]] T get(std::string_view section) const {
+  void read(std::string_view section, T& value) const {
     const std::string bytes = unpack(section);
     ByteReader reader(bytes, name_);
-    T value;
     reader(value);
     reader.require(reader.at_end());
     if constexpr (requires { value.is_valid(); }) reader.require(value.is_valid());
+  }
+
+  template <class T>
+  [[nodiscard]] T get(std::string_view section) const {
+    T value;
+    read(section, value);
     return value;
   }
 
@@ -40,13 +46,13 @@ class ModelFile {
     writer(value);
     pack(section, writer.take(), compression_level);
   }
-  void erase(const std::string& section) { sections_.erase(section); }
+  
   /// Takes a section from a model whose bytes outlive this one, as a built-in model's do.
   void borrow(const ModelFile& other, const std::string& section) { sections_[section] = other.packed(section); }
 
   /// Fails as a damaged file unless `holds`.
   void require(bool holds) const { ByteReader({}, name_).require(holds); }
-  /// Tells sections apart without unpacking them, by their size and checksum.
+  /// Tells sections apart without unpacking them, by the size and checksum of their content.
   [[nodiscard]] std::uint64_t fingerprint(std::string_view section) const;
   [[nodiscard]] std::uint64_t fingerprint() const;
   [[nodiscard]] std::string bytes() const;
@@ -58,6 +64,7 @@ class ModelFile {
   std::string_view keep(std::string bytes);
 
   std::string name_;
+  std::uint32_t version_ = newest_version;
   std::map<std::string, std::string_view, std::less<>> sections_;
   std::vector<std::shared_ptr<const std::string>> storage_;
 };

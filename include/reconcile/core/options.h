@@ -12,6 +12,13 @@
 
 namespace reconcile {
 
+template <class Stage>
+std::vector<std::string_view> stage_names(std::span<const Stage> table) {
+  std::vector<std::string_view> names;
+  for (const Stage& stage : table) names.push_back(stage.name);
+  return names;
+}
+
 /// A JSON config, or one object in it. Stages ask for their keys, giving defaults; any key that nobody asked for is
 /// then an error that lists those asked for. Copies share one config.
 class Options {
@@ -40,6 +47,12 @@ class Options {
     return static_cast<Enum>(index_of(key, text(key, table[fallback]), table.names));
   }
 
+  /// The row of a stage table that the key names. The default is `fallback`, or else the first.
+  template <class Stage>
+  [[nodiscard]] const Stage& stage(std::string_view key, std::span<const Stage> table, std::string_view fallback = {}) const {
+    return table[index_of(key, text(key, fallback.empty() ? table[0].name : fallback), stage_names(table))];
+  }
+
   /// The positions in `names` of the listed strings, none twice. The default, and "all", is every name.
   [[nodiscard]] std::vector<int> selection(std::string_view key, std::span<const std::string_view> names) const;
 
@@ -51,6 +64,8 @@ class Options {
 
   /// The whole config with the defaults that were used, so that a later default cannot change a saved model.
   [[nodiscard]] std::string dump() const;
+  /// The same, with only the keys that have been asked for so far.
+  [[nodiscard]] std::string dump_asked() const;
 
  private:
   struct Config;

@@ -7,14 +7,9 @@
 #include "reconcile/core/document.h"
 #include "reconcile/core/entities.h"
 #include "reconcile/core/error.h"
+#include "reconcile/io/format.h"
 
 namespace reconcile {
-
-enum class Format : std::uint8_t { conll, conllu, e2e, jsonl, text, pretty, resolved, html };
-constexpr auto format_names = names_of<Format>("conll", "conllu", "e2e", "jsonl", "text", "pretty", "resolved", "html");
-constexpr bool is_readable(Format format) { return format <= Format::text; }
-
-std::optional<Format> format_of_extension(std::string_view path);
 
 /// One document of an input: its lines as read and, once parsed, what they hold.
 struct Record {
@@ -48,16 +43,17 @@ const Entities& response_of(const Record& record);
 std::string short_name(std::string_view name);
 std::pair<std::string_view, int> name_and_part(std::string_view name);
 
-/// Scoring needs only words and coreference, and should not fail on a broken tree.
-enum class Depth : std::uint8_t { coreference, all_layers };
-
 /// Fills `document` and `key` from `source`.
 void parse_record(Record& record, Depth depth);
 
+enum class ExtraField : std::uint8_t { resolved, alternatives };
+inline constexpr auto extra_field_names = names_of<ExtraField>("resolved", "alternatives");
+
 struct WriteOptions {
-  bool with_resolved = false;
-  bool with_alternatives = false;
+  std::vector<ExtraField> extra_fields;
   double rewrite_threshold = 0;
+
+  [[nodiscard]] bool with(ExtraField field) const { return std::ranges::count(extra_fields, field) > 0; }
 };
 
 /// The record with `entities` as its coreference.

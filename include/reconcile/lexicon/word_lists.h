@@ -55,5 +55,7 @@ struct WordClasses {
 };
 
 WordClasses classes_of(WordId word);
+/// Changes with the words of the list.
+WordId fingerprint_of(WordClass list);
 
 }  // namespace reconcile

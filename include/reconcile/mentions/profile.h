@@ -8,7 +8,7 @@
 
 namespace reconcile {
 
-enum class Opener : std::uint8_t { other, the, indefinite, demonstrative, possessive, quantifier };
+enum class Determiner : std::uint8_t { other, the, indefinite, demonstrative, possessive, quantifier };
 
 enum class SemanticType : std::uint8_t { unknown, person, organization, location, date, money, number, thing };
 
@@ -41,7 +41,7 @@ struct Profile {
   NameType name_type = NameType::none;  ///< Of the named entity that it shares its head with.
   TokenRange name;                      ///< That entity.
   TokenRange label;                     ///< The name, or the phrase up to its head.
-  Opener opener = Opener::other;
+  Determiner determiner = Determiner::other;
   Relation role = Relation::dep;  ///< A conjunct has its first conjunct's.
   int governor = nothing;
   bool is_name = false;  ///< Of a person, organisation or place.

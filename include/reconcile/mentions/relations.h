@@ -2,7 +2,7 @@
 
 #include "reconcile/mentions/profile.h"
 
-// Facts about two mentions that more than one resolver uses. `a` comes before `m`.
+// MentionFacts about two mentions that more than one resolver uses. `a` comes before `m`.
 namespace reconcile {
 
 enum class Agreement : std::uint8_t { agree, clash, unknown };

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <vector>
+#include <span>
 
 #include "reconcile/core/names.h"
 
@@ -13,12 +14,17 @@ struct Link {
   float confidence = 0;
 };
 
-enum class Clusterer : std::uint8_t { single_link, best_first, most_recent_first };
-constexpr auto clusterer_names = names_of<Clusterer>("single_link", "best_first", "most_recent_first");
+struct Clusterer {
+  std::string_view name;
+  /// Keeps those of one anaphor's accepted links that join chains. They come nearest antecedent first.
+  void (*choose)(std::span<const Link> accepted, std::vector<Link>& chosen);
+};
+
+std::span<const Clusterer> clusterers();
 
 /// The links that join chains, of those strictly above the threshold. `links` come by anaphor, nearest antecedent
 /// first.
-std::vector<Link> choose_links(Clusterer clusterer, const std::vector<Link>& links, double threshold);
+std::vector<Link> choose_links(const Clusterer& clusterer, const std::vector<Link>& links, double threshold);
 
 /// Each mention's chain, named by its first mention.
 std::vector<int> chain_labels(int mentions, const std::vector<Link>& links);

@@ -4,23 +4,25 @@
 #include <cstdint>
 #include <vector>
 
-#include "reconcile/pairwise/row.h"
+#include "reconcile/pairwise/classifier.h"
 
 namespace reconcile {
 
-struct PerceptronSettings {
-  int epochs = 15;
-  double margin = 5;
-};
+/// The averaged perceptron, which walks the documents in order.
+class Perceptron : public Classifier {
+ public:
+  void read_training_settings(const Options& options) override;
+  void train(const std::vector<std::vector<Row>>& documents) override;
+  /// A logistic function of the cosine between the weights and the row.
+  [[nodiscard]] float confidence(const Row& row) const override;
+  void fields(ByteWriter& archive) override { archive(weights); }
+  void fields(ByteReader& archive) override { archive(weights); }
 
-struct Perceptron {
   std::array<float, Row::columns> weights{};  ///< Of unit length.
 
-  /// `documents` holds each document's labelled rows, and is walked in order.
-  static Perceptron train(const std::vector<std::vector<Row>>& documents, const PerceptronSettings& settings);
-
-  /// A logistic function of the cosine between the weights and the row.
-  [[nodiscard]] float confidence(const Row& row) const;
+ private:
+  int epochs_ = 0;
+  double margin_ = 0;
 };
 
 }  // namespace reconcile

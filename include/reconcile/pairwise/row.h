@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <bit>
 
 namespace reconcile {
 
@@ -14,6 +15,11 @@ struct Row {
   std::array<float, 4> numbers{};
 
   void set(int column) { flags[column / 64] |= std::uint64_t{1} << (column % 64); }
+  /// Visits the columns that are 1.
+  void for_each_flag(auto visit) const {
+    for (std::uint64_t bits = flags[0]; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
+    for (std::uint64_t bits = flags[1] << 1 >> 1; bits != 0; bits &= bits - 1) visit(64 + std::countr_zero(bits));
+  }
   void mark_positive() { set(flag_columns); }
   [[nodiscard]] bool is_positive() const { return (flags[1] >> 63) != 0; }
 };

@@ -3,7 +3,7 @@
 #include <deque>
 #include <vector>
 
-#include "reconcile/ranker/weights.h"
+#include "reconcile/ranker/decoder.h"
 #include "reconcile/resolver/threshold.h"
 
 namespace reconcile::ranker {
@@ -12,11 +12,11 @@ namespace reconcile::ranker {
 class DevSet {
  public:
   DevSet(const TrainingData& data, const std::vector<Document>& reannotated, const Lexicon& lexicon,
-         const Weights& weights, MentionSource source);
+         const Weights& weights, const Decoding& decoding, MentionSource source);
 
-  /// Ranks the sheet of the dev document with this number.
-  using Rank = std::function<Ranking(const Sheet&, int document)>;
-  void rank(const Rank& rank_sheet);
+  /// Ranks the mentions of the dev document with this number.
+  using Rank = std::function<Ranking(const DocumentFeatures&, int document)>;
+  void rank(const Rank& rank_one);
 
   [[nodiscard]] Tally score(const Calibration& calibration, Singletons singletons) const;
   /// Fits the probabilities by logistic regression on whether each link is right, and then searches for the threshold.
@@ -25,13 +25,13 @@ class DevSet {
  private:
   std::deque<Document> documents_;
   std::deque<Context> contexts_;
-  std::deque<Sheet> sheets_;
+  std::deque<DocumentFeatures> described_;
   std::vector<const Entities*> keys_;
+  std::vector<Cast> casts_;
   std::vector<Ranking> rankings_;
 };
 
 /// Sets the weights' calibration for every source of mentions.
-void calibrate(Weights& weights, const TrainingData& data, const Lexicon& lexicon, const ThresholdSearch& search,
-               Singletons singletons, const DevSet::Rank& rank);
+void calibrate(Weights& weights, const TrainingData& data, const Lexicon& lexicon, const ThresholdSearch& search, const Decoding& decoding, const DevSet::Rank& rank);
 
 }  // namespace reconcile::ranker

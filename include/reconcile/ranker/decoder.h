@@ -1,20 +1,25 @@
 #pragma once
 
 #include "reconcile/ranker/ranking.h"
+#include "reconcile/ranker/cast.h"
 
 namespace reconcile::ranker {
 
-/// Maps the network's probabilities to true ones, for one source of mentions.
-struct Calibration {
-  double slope = 1;
-  double shift = 0;
-  double threshold = 0.4;
+/// The config's choices for the stages after ranking, which the default and the accurate model share.
+struct Decoding {
+  explicit Decoding(const Options& config)
+      : singletons(config.choice("singletons", singleton_names, Singletons::drop)), has_cast(config.flag("cast", true)) {}
 
-  [[nodiscard]] double operator()(double probability) const;
+  [[nodiscard]] Cast cast_of(const DocumentFeatures& described) const {
+    return has_cast ? find_cast(described) : Cast::none(described.size());
+  }
+
+  Singletons singletons;
+  bool has_cast;
 };
 
 /// Reads left to right. Each mention joins the entity whose mentions hold most of its probability, passing over
 /// entities that it conflicts with, if that probability is above the threshold.
-Entities decode(const Sheet& sheet, const Ranking& ranking, const Calibration& calibration, Singletons singletons);
+Entities decode(const DocumentFeatures& described, const Ranking& ranking, const Cast& cast, const Calibration& calibration, Singletons singletons);
 
 }  // namespace reconcile::ranker

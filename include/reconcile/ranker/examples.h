@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "reconcile/ranker/network.h"
+#include "reconcile/ranker/weights.h"
 
 namespace reconcile::ranker {
 
@@ -17,13 +17,13 @@ struct Example {
     bool may_be_new;
   };
 
-  std::vector<MentionFeatures> features;  ///< Emptied once `rows` is filled.
-  std::vector<MentionRows> rows;
+  std::vector<WordId> features;  ///< Of each mention in turn. Emptied once `rows` is filled.
+  std::vector<int> rows;
   Matrix vectors;
   std::vector<Label> in_chain;
   std::vector<Label> referring;
   std::vector<Anaphor> anaphors;
-  std::vector<CandidatePair> pairs;
+  CandidatePairs pairs;
   std::vector<Label> links;
 };
 
@@ -37,6 +37,6 @@ struct Supervision {
   bool has_true_spans = true;
 };
 
-Example make_example(const Sheet& sheet, const Supervision& supervision);
+Example make_example(const DocumentFeatures& described, const MentionFeatures& features, const Supervision& supervision);
 
 }  // namespace reconcile::ranker

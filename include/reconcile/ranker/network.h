@@ -5,11 +5,11 @@
 
 #include "reconcile/learn/optimiser.h"
 #include "reconcile/learn/packed_matrix.h"
-#include "reconcile/ranker/sheet.h"
+#include "reconcile/ranker/candidates.h"
 
 namespace reconcile::ranker {
 
-using MentionRows = std::array<int, std::tuple_size_v<MentionFeatures>>;
+using PairRows = std::span<const std::uint16_t>;
 
 /// A mention's features and word vectors give its hidden vector. One product then gives its share of the pair layer as
 /// an antecedent and as an anaphor, the two sides of a bilinear term, and its own scores.
@@ -59,14 +59,14 @@ struct Network {
     packed_outputs = PackedMatrix(outputs);
   }
 
-  /// Rows of -1 are skipped.
-  void encode(std::span<const MentionRows> rows, const Matrix& vectors, Matrix& hidden) const;
+  /// `rows` holds equally many for each mention. Those of -1 are skipped.
+  void encode(std::span<const int> rows, const Matrix& vectors, Matrix& hidden) const;
   void project(const Matrix& hidden, Matrix& projected) const;
 
   /// `a` and `m` are rows of the projection. Leaves the pair layer's activations in `hidden`.
-  float score(const float* a, const float* m, const PairFeatures& features, float* hidden) const;
+  float score(const float* a, const float* m, PairRows features, float* hidden) const;
   /// Adds the gradient of `error` times that score.
-  void backward(const float* a, const float* m, const PairFeatures& features, const float* hidden, float error,
+  void backward(const float* a, const float* m, PairRows features, const float* hidden, float error,
                 float* of_a, float* of_m, Network& gradient) const;
 
   [[nodiscard]] bool fits(int mention_features, int vector_size) const;

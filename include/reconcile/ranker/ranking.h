@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "reconcile/ranker/network.h"
+#include "reconcile/ranker/weights.h"
 
 namespace reconcile::ranker {
 
@@ -18,13 +18,13 @@ struct Ranking {
 };
 
 /// The hidden vectors of a run of mentions.
-Matrix encode_mentions(const Network& network, const FeatureIndex& index, const Sheet& sheet, int begin, int end);
+Matrix encode_mentions(const Weights& weights, const DocumentFeatures& described, int begin, int end);
 
 /// Writes one score for each of an anaphor's pairs.
-using PairScorer = std::function<void(int anaphor, const std::vector<CandidatePair>& pairs, float* scores)>;
+using PairScorer = std::function<void(int anaphor, const CandidatePairs& pairs, float* scores)>;
 
 /// Mentions that `projected` finds very unlikely to corefer are pruned before any pair is scored.
-Ranking rank_antecedents(const Sheet& sheet, const Matrix& projected, const PairScorer& score);
-Ranking rank_antecedents(const Network& network, const FeatureIndex& features, const Sheet& sheet);
+Ranking rank_antecedents(const DocumentFeatures& described, const Matrix& projected, const PairScorer& score);
+Ranking rank_antecedents(const Weights& weights, const DocumentFeatures& described);
 
 }  // namespace reconcile::ranker

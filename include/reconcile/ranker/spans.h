@@ -4,18 +4,19 @@
 
 #include "reconcile/core/entities.h"
 #include "reconcile/mentions/context.h"
+#include "reconcile/learn/linear_model.h"
 
 namespace reconcile::ranker {
 
 /// A place for at most one mention: a head, or a head with its conjuncts.
-struct Slot {
+struct HeadKey {
   int root = nothing;
   bool is_coordination = false;
 
-  auto operator<=>(const Slot&) const = default;
+  auto operator<=>(const HeadKey&) const = default;
 };
 
-Slot slot_of(const Context& context, TokenRange range);
+HeadKey head_key_of(const Context& context, TokenRange range);
 
 struct ChosenSpan {
   TokenRange range;
@@ -25,26 +26,28 @@ struct ChosenSpan {
 /// A wide search adds verbs and words that the parser may have misread, and reaches further back.
 enum class Breadth : std::uint8_t { narrow, wide };
 
-/// Picks one span for each slot, so that the costly scorer sees each head once.
+/// Picks one span for each head, so that the costly scorer sees each head once.
 class SpanChooser {
  public:
+  /// Of its features; see `FeatureSet`.
+  static constexpr int version = 1;
   Breadth breadth = Breadth::narrow;
 
-  struct Lesson {
+  struct Example {
     const Context* context;
     const Entities* key;
   };
-  void train(const std::vector<Lesson>& lessons, std::uint64_t seed);
+  void train(const std::vector<Example>& labelled, std::uint64_t seed);
 
   /// In text order.
   [[nodiscard]] std::vector<ChosenSpan> choose(const Context& context) const;
 
-  [[nodiscard]] bool is_valid() const { return weights_.size() == buckets; }
-  void fields(auto& archive) { archive(weights_); }
+  [[nodiscard]] bool is_valid() const { return model_.weights.size() == buckets; }
+  void fields(auto& archive) { archive(model_); }
 
  private:
   static constexpr std::size_t buckets = 1 << 16;
-  std::vector<float> weights_ = std::vector<float>(buckets);
+  LinearModel model_{buckets};
 };
 
 }  // namespace reconcile::ranker

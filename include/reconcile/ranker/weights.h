@@ -1,43 +1,35 @@
 #pragma once
 
-#include <array>
 #include <memory>
 
-#include "reconcile/ranker/decoder.h"
+#include "reconcile/ranker/mention_features.h"
+#include "reconcile/ranker/network.h"
 
 namespace reconcile::ranker {
+
+/// Maps the network's probabilities to true ones, for one source of mentions.
+struct Calibration {
+  double slope = 1;
+  double shift = 0;
+  double threshold = 0.4;
+
+  [[nodiscard]] double operator()(double probability) const;
+};
 
 /// All that a trained ranker knows.
 struct Weights {
   SpanChooser chooser;
-  FeatureIndex features;
+  MentionFeatures mention_features;
+  FeatureIndex vocabulary;  ///< The values of those features that have a row of weights.
   Network network;
-  std::array<Calibration, mention_source_names.names.size()> calibrations;
+  std::array<Calibration, 3> calibrations;  ///< For predicted mentions, given ones and candidates.
   std::shared_ptr<const WordVectors> vectors;
 
-  void save(ModelFile& file) const {
-    file.put("spans", chooser);
-    file.put("mention_features", features);
-    file.put("ranker", StoredNetwork(network));
-    file.put("calibration", calibrations);
-    file.put("vectors", *vectors);
-  }
-
-  void load(const ModelFile& file) {
-    chooser = file.get<SpanChooser>("spans");
-    features = file.get<FeatureIndex>("mention_features");
-    network = file.get<StoredNetwork>("ranker").expanded();
-    calibrations = file.get<decltype(calibrations)>("calibration");
-    vectors = load_vectors(file);
-    file.require(network.fits(features.size(), 3 * vectors->dimensions()));
-    network.pack();
-  }
-
-  [[nodiscard]] Calibration calibration_for(const ResolveOptions& options) const {
-    Calibration calibration = calibrations[static_cast<int>(options.mentions)];
-    calibration.threshold = options.threshold.value_or(calibration.threshold);
-    return calibration;
-  }
+  void save(ModelFile& file) const;
+  void load(const ModelFile& file);
+  [[nodiscard]] FeatureSets feature_sets() const;
+  [[nodiscard]] bool fit_together() const { return network.fits(vocabulary.size(), 3 * vectors->dimensions()); }
+  [[nodiscard]] Calibration calibration_for(const ResolveOptions& options) const;
 };
 
 }  // namespace reconcile::ranker

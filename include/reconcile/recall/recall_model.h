@@ -33,6 +33,7 @@ struct Judgement {
 class RecallModel {
  public:
   explicit RecallModel(const Options& options);
+  void read_training_settings(const Options& options);
 
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] bool uses_features() const { return kind_ != Kind::embedding; }
@@ -50,7 +51,7 @@ class RecallModel {
 
  private:
   Kind kind_;
-  LogisticSettings logistic_settings_{};
+  LinearSettings logistic_settings_;
   EmbeddingSettings embedding_settings_{};
   FeatureLr logistic_;
   EmbeddingRanker ranker_;

@@ -6,15 +6,22 @@
 #include <vector>
 
 #include "reconcile/core/entities.h"
-#include "reconcile/core/model_file.h"
+#include "reconcile/core/manifest.h"
 #include "reconcile/io/record.h"
 #include "reconcile/learn/word_vectors.h"
-#include "reconcile/mentions/context.h"
+#include "reconcile/mentions/finders.h"
+#include "reconcile/core/options.h"
 
 namespace reconcile {
 
 enum class MentionSource : std::uint8_t { predicted, given, candidates };
-constexpr auto mention_source_names = names_of<MentionSource>("predicted", "given", "candidates");
+inline constexpr auto mention_source_names = names_of<MentionSource>("predicted", "given", "candidates");
+
+/// The finder's mentions, or else the document's own.
+inline Profiles mentions_of(const Context& context, const MentionFinder& finder, MentionSource source) {
+  return source == MentionSource::predicted ? finder.find(context)
+                                            : describe_mentions(context, context.document.given_mentions);
+}
 
 struct ResolveOptions {
   MentionSource mentions = MentionSource::predicted;
@@ -37,7 +44,7 @@ struct TrainingData {
       reannotate;
 };
 
-/// A system that is built from its config, and then either trained or loaded. `resolve` may run on many threads.
+/// A system that is built from the settings for running it, and then either trained or loaded. `resolve` may run on many threads.
 class Resolver {
  public:
   virtual ~Resolver() = default;
@@ -49,10 +56,20 @@ class Resolver {
   [[nodiscard]] virtual bool can_continue() const { return false; }
   /// The convention of the corpus that it was made for.
   [[nodiscard]] virtual Singletons singletons() const { return Singletons::drop; }
-  virtual void train(const TrainingData& data, const Lexicon& lexicon) = 0;
-  virtual void save(ModelFile& file) const = 0;
-  virtual void load(const ModelFile& file) = 0;
+  /// Not called for a saved model, so these keys may change between releases.
+  virtual void read_training_settings(const Options& /*config*/) {}
+  virtual void train(const TrainingData& /*data*/, const Lexicon& /*lexicon*/) {}
+  virtual void save(ModelFile& /*file*/) const {}
+  virtual void load(const ModelFile& /*file*/) {}
+  [[nodiscard]] virtual FeatureSets feature_sets() const { return {}; }
   [[nodiscard]] virtual Entities resolve(const Context& context, const ResolveOptions& options) const = 0;
+};
+
+/// A resolver whose weights are learnt elsewhere.
+class ImportedResolver : public Resolver {
+ public:
+  /// `ranker` is the model whose features the examples had. Thresholds are set on `data.dev`.
+  virtual void import_weights(const ModelFile& ranker, const TrainingData& data, const Lexicon& lexicon) = 0;
 };
 
 }  // namespace reconcile

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "reconcile/core/options.h"
-#include "reconcile/score/metrics.h"
+#include "reconcile/metrics/metrics.h"
 
 namespace reconcile {
 

@@ -24,9 +24,6 @@ constexpr auto pass_names =
     names_of<Pass>("speaker", "exact_string", "relaxed_string", "precise_constructs", "strict_head", "head_and_words",
                    "head_and_modifiers", "proper_head", "relaxed_head", "pronouns", "recall_model");
 
-/// The spans that pass the sieve's mention filters, described.
-Profiles detect_mentions(const Context& context);
-
 /// A link that a learned model offers to the `recall_model` pass.
 struct Proposal {
   int antecedent;

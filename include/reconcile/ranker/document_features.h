@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "reconcile/learn/word_vectors.h"
+#include "reconcile/rules/rule_resolver.h"
+#include "reconcile/ranker/spans.h"
+#include "reconcile/resolver/resolver.h"
+
+namespace reconcile::ranker {
+
+/// The kinds of mention that behave differently, by which most features are split.
+enum Kind : std::uint8_t {
+  person_name,
+  other_name,
+  definite,
+  indefinite,
+  bare,
+  demonstrative,
+  possessed,
+  verb,
+  first_singular,
+  first_plural,
+  second,
+  he_or_she,
+  it,
+  they
+};
+
+enum class Role : std::uint8_t { main_subject, other_subject, object, oblique, possessor, complement, modifier, other };
+
+/// What the ranker adds to a profile, mostly by looking at the whole document.
+struct MentionFacts {
+  Kind kind = bare;
+  Role role = Role::other;
+  Gender gender = Gender::unknown;  ///< With what other mentions of the same name show.
+  WordId lemma = 0;
+  int name_chain = 0;   ///< By the sieve without its pronoun pass.
+  int sieve_chain = 0;  ///< By the whole sieve.
+  int chain_rank = 0;   ///< How many of its sieve chain come before it.
+  int next_in_chain = nothing;
+  /// How often its lemma and its text come before it and after it, by order of magnitude.
+  std::pair<std::uint8_t, std::uint8_t> lemma_repeats;
+  std::pair<std::uint8_t, std::uint8_t> text_repeats;
+  float span_probability = 1;
+  std::uint8_t span_status = 0;  ///< For a supplied span, how it compares with the span that we would choose.
+};
+/// A document's mentions with all that the network reads of them.
+class DocumentFeatures {
+ public:
+  DocumentFeatures(const Context& document, const SpanChooser& chooser, const WordVectors& word_vectors,
+        MentionSource mention_source);
+
+  const Context& context;
+  const MentionSource source;
+  const Breadth breadth;
+  Profiles mentions;
+  std::vector<MentionFacts> facts;
+  RuleDecisions decisions;
+  /// For each mention, the vectors of its head, of its words together, and of its governor.
+  Matrix vectors;
+
+  [[nodiscard]] int size() const { return count(mentions); }
+  
+
+  /// The earlier mentions, however far back, that share a head, a name or a speaker with this one. They are few.
+  [[nodiscard]] std::span<const int> far_antecedents(int anaphor) const {
+    return std::span(far_antecedents_).subspan(first_far_[anaphor], first_far_[anaphor + 1] - first_far_[anaphor]);
+  }
+
+ private:
+  void gather_own_facts();
+  void gather_chain_facts(const std::vector<int>& by_name, const std::vector<int>& by_sieve);
+  void count_repeats();
+  void gather_vectors(const WordVectors& word_vectors);
+  void index_far_antecedents();
+
+  std::vector<int> far_antecedents_;
+  std::vector<int> first_far_;
+};
+
+}  // namespace reconcile::ranker

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "reconcile/models/config.h"
+#include "reconcile/io/reader.h"
+
+namespace reconcile {
+
+struct Splits {
+  std::vector<Record> train;
+  std::vector<Record> dev;
+};
+
+/// With no training paths it uses the built-in demonstration sample, and with no dev paths a seeded tenth of train.
+Splits read_splits(const CorpusSettings& settings, const InputOptions& input);
+
+}  // namespace reconcile

@@ -1,0 +1,82 @@
+#include "reconcile/batches/conversion.h"
+
+#include "reconcile/core/json.h"
+#include "reconcile/core/log.h"
+#include "reconcile/mentions/profile.h"
+#include "reconcile/models/layers.h"
+#include "reconcile/models/model.h"
+
+namespace reconcile {
+namespace {
+
+Entities expressible(const Record& record, Format format) {
+  const bool uses_brackets = info(format).framing == Framing::columns;
+  int unspoken = 0;
+  int in_pieces = 0;
+  int crossing = 0;
+  Entities entities = response_of(record);
+  sort_entities(entities);
+  for (Entity& entity : entities) {
+    Entity kept;
+    std::vector<TokenRange> open;
+    for (Mention& mention : entity) {
+      std::erase_if(open, [&](TokenRange earlier) { return earlier.end <= mention.range.begin; });
+      if (mention.range.size() == 0) {
+        ++unspoken;
+      } else if (uses_brackets &&
+                 std::ranges::any_of(open, [&](TokenRange earlier) { return earlier.crosses(mention.range); })) {
+        ++crossing;
+      } else {
+        in_pieces += format != Format::conllu && !std::exchange(mention.gaps, {}).empty() ? 1 : 0;
+        open.push_back(kept.emplace_back(mention).range);
+      }
+    }
+    entity = std::move(kept);
+  }
+  const auto warn = [&](int mentions, std::string_view what) {
+    if (mentions > 0)
+      log::warn("{}: {} cannot express {} mention(s) {}", record.location.str(), info(format).name, mentions, what);
+  };
+  warn(unspoken, "on empty nodes; they are left out");
+  warn(crossing, "that cross another of their entity; they are left out");
+  warn(in_pieces, "in several pieces; each is written as one span");
+  sort_entities(entities);
+  return entities;
+}
+
+/// Gives mentions the types and names that a resolver would.
+void describe(const Document& document, Entities& entities) {
+  const Context context(document, built_in_lexicon());
+  const std::vector<TokenRange> ranges = mention_ranges(entities);
+  const Profiles profiles = describe_mentions(context, ranges);
+  for (Entity& entity : entities) {
+    for (Mention& mention : entity)
+      mention = profiles[std::lower_bound(ranges.begin(), ranges.end(), mention.range) - ranges.begin()].mention();
+  }
+}
+
+}  // namespace
+
+std::string convert_record(Record& record, Format format, const WriteOptions& options) {
+  parse_record(record, Depth::all_layers);
+  const bool has_words = info(format).lists_words;
+  const bool needs_name = format == Format::conll && record.is_unnamed && record.is_one_of_many;
+  if (format == record.format && has_words && !record.is_dialect && !needs_name)
+    return record.source + (record.source.ends_with('\n') ? "" : "\n");
+  Entities entities = expressible(record, format);
+  if (!has_words) {
+    complete_layers(record.document);
+    describe(record.document, entities);
+  } else if (!record.document.layers.has(Layer::sentences)) {
+    built_in_annotator().annotate(record.document, {Layer::sentences});
+  }
+  std::string written = write_record(record, entities, format, options);
+  if (format != Format::jsonl || record.format != Format::jsonl || record.key.empty()) return written;
+  // The record's own entities may hold more than we read of them.
+  Json own = parse_json(record.source, record.location);
+  if (!own.contains("entities")) return written;
+  if (options.with(ExtraField::resolved)) own["resolved"] = parse_json(written, record.location)["resolved"];
+  return own.dump() + "\n";
+}
+
+}  // namespace reconcile

@@ -1,0 +1,54 @@
+#include "reconcile/io/format.h"
+
+#include "formats.h"
+#include "reconcile/io/html.h"
+
+namespace reconcile {
+namespace {
+
+using enum Framing;
+
+// The help, the completions and the errors all come from this table.
+constexpr auto formats = std::to_array<FormatInfo>({
+    {.name = "conll", .extensions = {".conll", "_conll"}, .framing = columns, .parse = parse_conll, .write = write_conll, .lists_words = true},
+    {.name = "conllu", .extensions = {".conllu"}, .framing = columns, .parse = parse_conllu, .write = write_conllu, .lists_words = true},
+    {.name = "e2e", .extensions = {".jsonlines"}, .framing = json_lines, .parse = parse_e2e, .write = write_e2e, .lists_words = true},
+    {.name = "jsonl", .extensions = {".jsonl"}, .framing = json_lines, .parse = parse_jsonl, .write = write_jsonl},
+    {.name = "text", .extensions = {".txt", ".md"}, .parse = parse_text},
+    {.name = "pretty", .extensions = {".txt"}, .write = write_pretty, .is_prose = true},
+    {.name = "resolved", .extensions = {".txt"}, .write = write_rewritten, .is_prose = true},
+    {.name = "html", .extensions = {".html"}, .write = write_html, .head = html::page_head},
+});
+
+template <class Test>
+std::optional<Format> first_format(Test test) {
+  const auto found = std::ranges::find_if(formats, test);
+  return found == formats.end() ? std::nullopt : std::optional(static_cast<Format>(found - formats.begin()));
+}
+
+std::vector<std::string_view> formats_with(auto function) {
+  std::vector<std::string_view> names;
+  for (const FormatInfo& format : formats) {
+    if (format.*function != nullptr) names.push_back(format.name);
+  }
+  return names;
+}
+
+}  // namespace
+
+const FormatInfo& info(Format format) { return formats.at(static_cast<std::size_t>(format)); }
+
+std::optional<Format> format_named(std::string_view name) {
+  return first_format([&](const FormatInfo& format) { return format.name == name; });
+}
+
+std::optional<Format> format_of_extension(std::string_view path) {
+  const std::string lower = lower_case(path);
+  const auto ends_it = [&](std::string_view extension) { return !extension.empty() && lower.ends_with(extension); };
+  return first_format([&](const FormatInfo& format) { return std::ranges::any_of(format.extensions, ends_it); });
+}
+
+std::vector<std::string_view> input_formats() { return formats_with(&FormatInfo::parse); }
+std::vector<std::string_view> output_formats() { return formats_with(&FormatInfo::write); }
+
+}  // namespace reconcile

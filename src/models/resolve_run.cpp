@@ -1,0 +1,42 @@
+#include "reconcile/models/resolve_run.h"
+
+#include "reconcile/core/log.h"
+#include "reconcile/syntax/projection.h"
+
+namespace reconcile {
+
+void ResolveRun::fit_to(const Model& model, std::optional<Singletons> singletons) {
+  const Resolver& resolver = model.resolver();
+  if ((options.threshold && !resolver.has_probabilities()) || (writing.rewrite_threshold > 0 && resolver.is_rule_based()))
+    throw UsageError(fmt::format("a threshold needs probabilities, and {} is rule-based or gives none", model.name()));
+  options.singletons = singletons.value_or(resolver.singletons());
+  annotation = model.annotation(annotation);
+}
+
+Entities resolve_parsed(const Model& model, const ResolveRun& run, Record& record) {
+  Document& document = record.document;
+  complete_layers(document, run.annotation);
+  ResolveOptions options = run.options;
+  if (record.candidates && !run.mentions_were_chosen) options.mentions = MentionSource::candidates;
+  if (options.mentions != MentionSource::predicted) {
+    document.given_mentions = record.candidates ? *record.candidates : mention_ranges(key_of(record));
+    if (document.given_mentions.empty() && !record.candidates)
+      log::warn("{}: the document marks no spans for --mentions to take", record.location.str());
+  }
+  Entities entities = model.resolve(document, options);
+  log::debug("{}: {} words, {} entities", excerpt(document.name), document.size(), entities.size());
+  return entities;
+}
+
+std::string write_resolved(Record& record, const Entities& entities, Format format, const WriteOptions& options) {
+  if (format == Format::conll && record.document.constituents.empty())
+    record.document.constituents = constituents_from_dependencies(record.document);
+  return write_record(record, entities, format, options);
+}
+
+std::string resolve_record(const Model& model, const ResolveRun& run, Record& record, Format format) {
+  parse_record(record, Depth::all_layers);
+  return write_resolved(record, resolve_parsed(model, run, record), format, run.writing);
+}
+
+}  // namespace reconcile

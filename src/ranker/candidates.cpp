@@ -1,0 +1,69 @@
+#include "reconcile/ranker/candidates.h"
+
+#include "reconcile/mentions/relations.h"
+
+namespace reconcile::ranker {
+namespace {
+
+constexpr int near_for_pronoun = 36;
+constexpr int near_for_noun = 24;
+constexpr int near_when_wide = 50;
+
+bool are_compatible(const DocumentFeatures& described, int antecedent, int anaphor) {
+  const Profile& a = described.mentions[antecedent];
+  const Profile& m = described.mentions[anaphor];
+  return number_agreement(a, m) != Agreement::clash && animacy_agreement(a, m) != Agreement::clash &&
+         !genders_clash(described.facts[antecedent].gender, described.facts[anaphor].gender) &&
+         a.is_speech_pronoun() == m.is_speech_pronoun() && !a.range.nests(m.range);
+}
+
+/// Pairs that disagree so plainly that scoring them changes nothing.
+bool is_hopeless(const DocumentFeatures& described, int antecedent, int anaphor) {
+  const Profile& a = described.mentions[antecedent];
+  const Profile& m = described.mentions[anaphor];
+  if (described.facts[antecedent].lemma == described.facts[anaphor].lemma) return false;
+  if (a.is_pronoun() && m.is_pronoun())
+    return a.pronoun.group != m.pronoun.group && !a.is_speech_pronoun() && !m.is_speech_pronoun();
+  // The name finder's types, and so a name's animacy, are often wrong.
+  if (a.is_proper || m.is_proper) return false;
+  if (!a.is_pronoun() && !m.is_pronoun() && described.facts[anaphor].kind != definite &&
+      described.facts[anaphor].kind != demonstrative)
+    return !a.content.intersects(m.content) && anaphor - antecedent > 4;
+  return animacy_agreement(a, m) == Agreement::clash ||
+         (number_agreement(a, m) == Agreement::clash && !a.is(PronounGroup::they) && !m.is(PronounGroup::they) &&
+          !a.is(PronounGroup::we) && !m.is(PronounGroup::we));
+}
+
+}  // namespace
+
+void add_candidates(const DocumentFeatures& described, int anaphor, const std::vector<bool>& is_live, CandidatePairs& found) {
+  const Profiles& mentions = described.mentions;
+  const Profile& m = mentions[anaphor];
+  const int nearest = std::max(0, anaphor - (described.breadth == Breadth::wide ? near_when_wide
+                                             : m.is_pronoun()         ? near_for_pronoun
+                                                                      : near_for_noun));
+  thread_local std::vector<int> far;
+  far.assign(described.far_antecedents(anaphor).begin(), described.far_antecedents(anaphor).end());
+  std::erase_if(far, [&](int antecedent) { return antecedent >= nearest; });
+  std::ranges::sort(far, std::greater());
+  far.erase(std::unique(far.begin(), far.end()), far.end());
+
+  NearerCandidates nearer;
+  const bool prunes = described.breadth == Breadth::narrow && described.source != MentionSource::given;
+  const auto consider = [&](int antecedent) {
+    const bool compatible = are_compatible(described, antecedent, anaphor);
+    if (is_live.empty() || (is_live[antecedent] && !(prunes && is_hopeless(described, antecedent, anaphor)))) {
+ found.antecedents.push_back(antecedent);
+ found.rows.resize(found.rows.size() + pair_feature_count);
+ describe_pair(described, antecedent, anaphor, compatible, nearer, &found.rows[found.rows.size() - pair_feature_count]);
+}
+    nearer.compatible += compatible ? 1 : 0;
+    nearer.compatible_nouns += compatible && !mentions[antecedent].is_pronoun() ? 1 : 0;
+    nearer.compatible_subjects += compatible && mentions[antecedent].is_subject() ? 1 : 0;
+    nearer.same_lemma += described.facts[antecedent].lemma == described.facts[anaphor].lemma ? 1 : 0;
+  };
+  for (int antecedent = anaphor - 1; antecedent >= nearest; --antecedent) consider(antecedent);
+  std::ranges::for_each(far, consider);
+}
+
+}  // namespace reconcile::ranker

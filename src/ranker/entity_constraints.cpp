@@ -1,0 +1,146 @@
+#include "entity_constraints.h"
+
+namespace reconcile::ranker {
+namespace {
+
+/// Allows initials and short forms, as "J." and "Chris" are of "John" and "Christopher".
+bool may_be_one_name(std::string_view left, std::string_view right) {
+  if (left.size() > right.size()) std::swap(left, right);
+  if (left.ends_with('.')) left.remove_suffix(1);
+  return word_id(left) == word_id(right.substr(0, left.size()));
+}
+
+bool differ(std::string_view left, std::string_view right) {
+  return !left.empty() && !right.empty() && !may_be_one_name(left, right);
+}
+
+}  // namespace
+
+EntityConstraints::EntityConstraints(const Context& context, const Profile& mention) : lexicon_(&context.lexicon) {
+  if (!mention.is_pronoun() && !mention.is_coordination) read_distinction(context, mention);
+  if (mention.name_type == NameType::person) read_name(context, mention);
+  // A lone name may be a surname, and a noun's first sense may mislead, so neither settles gender.
+  const bool is_gendered_noun =
+      !mention.is_proper && context.classes[mention.head].has(WordClass::male_noun, WordClass::female_noun);
+  const bool gender_is_sure = mention.is_pronoun() || is_gendered_noun || !surname_.empty();
+  if (gender_is_sure && mention.gender == Gender::masculine) traits_ |= male;
+  if (gender_is_sure && mention.gender == Gender::feminine) traits_ |= female;
+  if (mention.voice.turn != nothing && mention.is(PronounGroup::i)) speaker_ = mention.voice.id;
+  if (mention.voice.turn != nothing && mention.is(PronounGroup::you)) addressed_by_ = {mention.voice.id};
+  if (mention.is(PronounGroup::it)) traits_ |= thing;
+  if (!mention.is_proper && is_any(mention.meaning->first_class, NounClass::artifact, NounClass::location))
+    traits_ |= lifeless;
+  if (is_any(mention.pronoun.group, PronounGroup::he, PronounGroup::she, PronounGroup::i)) traits_ |= one_person;
+  if (mention.is_coordination || mention.is(PronounGroup::we) ||
+      (context.tag(mention.head) == Tag::NNS && !mention.is_proper))
+    traits_ |= several;
+  if (mention.is(PronounGroup::they)) traits_ |= called_they;
+  const bool has_gendered_name =
+      is_any(context.lexicon.gender_of_name(context.word(mention.root)), Gender::masculine, Gender::feminine);
+  const bool may_be_person = mention.name_type == NameType::person ||
+                             (mention.range.size() == 1 && mention.name_type != NameType::organization);
+  if (has_gendered_name && may_be_person && context.tag(mention.head) == Tag::NNP && !mention.is_coordination)
+    traits_ |= not_they;
+}
+
+void EntityConstraints::read_distinction(const Context& context, const Profile& mention) {
+  const int before = mention.head - 1;
+  const int after = mention.head + 1;
+  if (mention.range.contains(after) && context.tag(after) == Tag::CD && context.tree.head(after) == mention.root) {
+    distinction_ = {mention.head_word, context.word(after), "number"_w};
+  } else if (mention.range.contains(before) && is_adjective(context.tag(before))) {
+    const WordClasses classes = context.classes[before];
+    distinction_ = {mention.head_word, context.word(before),
+                    classes.has(WordClass::colour)    ? "colour"_w
+                    : classes.has(WordClass::ordinal) ? "ordinal"_w
+                                                      : 0};
+  }
+}
+
+bool EntityConstraints::contrasts_with(const EntityConstraints& other) const {
+  const Distinction& own = distinction_;
+  const Distinction& theirs = other.distinction_;
+  if (own.head == 0 || own.head != theirs.head || own.word == theirs.word) return false;
+  return (own.series != 0 && own.series == theirs.series) || lexicon_->are_antonyms(own.word, theirs.word);
+}
+
+void EntityConstraints::read_name(const Context& context, const Profile& mention) {
+  std::vector<std::string_view> names;
+  bool has_title = false;
+  for (int token = mention.label.begin; token < mention.label.end; ++token) {
+    const WordId word = context.word(token);
+    if (context.classes[token].is_title() && names.empty()) {
+      // "Sir" and "Aunt" go with a first name.
+      has_title = context.classes[token].has(WordClass::courtesy_title) || word == "miss"_w;
+      traits_ |= is_any(word, "mrs."_w, "mrs"_w) ? married : word == "miss"_w ? unmarried : 0U;
+    } else if (is_proper_noun(context.tag(token)) && !context.classes[token].has(WordClass::name_suffix)) {
+      names.push_back(context.document.form(token));
+    }
+  }
+  if (names.size() == 1) (has_title ? surname_ : lone_name_) = names[0];
+  if (names.size() < 2) return;
+  first_name_ = names.front();
+  surname_ = names.back();
+  middle_names_.assign(names.begin() + 1, names.end() - 1);
+}
+
+bool EntityConstraints::is_other_party_than(const EntityConstraints& other) const {
+  return speaker_ != 0 &&
+         (!is_any(other.speaker_, WordId{0}, speaker_) || std::ranges::count(other.addressed_by_, speaker_) > 0);
+}
+
+bool EntityConstraints::answers_to(std::string_view name) const {
+  const auto fits = [&](std::string_view own) { return !own.empty() && may_be_one_name(own, name); };
+  return fits(first_name_) || fits(surname_) || fits(lone_name_) || std::ranges::any_of(middle_names_, fits);
+}
+
+bool EntityConstraints::has_other_name_than(const EntityConstraints& other) const {
+  const auto is_foreign = [&](std::string_view own, std::string_view theirs) {
+    return differ(own, theirs) && !other.answers_to(own) && !answers_to(theirs);
+  };
+  if (is_foreign(first_name_, other.first_name_) || is_foreign(surname_, other.surname_)) return true;
+  // "Anna" and "Dr. Berg" may be one, but until a full name says so a merge is more often wrong than right.
+  const auto is_shared = [&](std::string_view name) {
+    return !name.empty() && (other.answers_to(name) && answers_to(name));
+  };
+  return has_name() && other.has_name() &&
+         std::ranges::none_of(
+             std::array{first_name_, surname_, lone_name_, other.first_name_, other.surname_, other.lone_name_},
+             is_shared);
+}
+
+bool EntityConstraints::conflicts_with(const EntityConstraints& other) const {
+  const auto opposed = [&](unsigned left, unsigned right) {
+    return ((traits_ & left) != 0 && (other.traits_ & right) != 0) ||
+           ((traits_ & right) != 0 && (other.traits_ & left) != 0);
+  };
+  if (character_ != nothing && other.character_ != nothing) return character_ != other.character_;
+  return opposed(male, female) || opposed(cast, lifeless) || opposed(married, unmarried) ||
+         opposed(not_they | thing, called_they) || contrasts_with(other) || is_other_party_than(other) ||
+         other.is_other_party_than(*this) || opposed(one_person, thing | several | called_they) ||
+         has_other_name_than(other) || other.has_other_name_than(*this);
+}
+
+void EntityConstraints::cast_as(int character, Gender gender) {
+  character_ = character;
+  distinction_ = {};
+  traits_ &= one_person;
+  traits_ |= not_they | cast;
+  if (gender != Gender::unknown) traits_ |= one_person | (gender == Gender::masculine ? male : female);
+}
+
+void EntityConstraints::absorb(const EntityConstraints& other) {
+  if (character_ == nothing) character_ = other.character_;
+  traits_ |= other.traits_;
+  if (speaker_ == 0) speaker_ = other.speaker_;
+  for (const WordId speaker : other.addressed_by_) {
+    if (std::ranges::count(addressed_by_, speaker) == 0) addressed_by_.push_back(speaker);
+  }
+  if (distinction_.head == 0) distinction_ = other.distinction_;
+  if (first_name_.empty()) first_name_ = other.first_name_;
+  if (surname_.empty()) surname_ = other.surname_;
+  if (lone_name_.empty()) lone_name_ = other.lone_name_;
+  if (middle_names_.empty()) middle_names_ = other.middle_names_;
+}
+
+}  // namespace reconcile::ranker

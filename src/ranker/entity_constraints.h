@@ -1,0 +1,64 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "reconcile/ranker/document_features.h"
+
+namespace reconcile::ranker {
+
+/// What an entity's mentions have settled about it beyond doubt.
+class EntityConstraints {
+ public:
+  EntityConstraints() = default;
+  EntityConstraints(const Context& context, const Profile& mention);
+
+  [[nodiscard]] bool conflicts_with(const EntityConstraints& other) const;
+  [[nodiscard]] bool has_name() const { return !surname_.empty() || !lone_name_.empty(); }
+  void absorb(const EntityConstraints& other);
+  /// Two characters never meet, and what the cast knows of one replaces what a single name suggests.
+  void cast_as(int character, Gender gender);
+
+ private:
+  enum Trait : unsigned {
+    male = 1,
+    female = 2,
+    thing = 4,
+    one_person = 8,
+    several = 16,
+    married = 32,
+    unmarried = 64,
+    called_they = 128,
+    not_they = 256,
+    lifeless = 512,
+    cast = 1024
+  };
+  void read_name(const Context& context, const Profile& mention);
+  [[nodiscard]] bool has_other_name_than(const EntityConstraints& other) const;
+  [[nodiscard]] bool answers_to(std::string_view name) const;
+
+  void read_distinction(const Context& context, const Profile& mention);
+  [[nodiscard]] bool contrasts_with(const EntityConstraints& other) const;
+
+  /// The word that picks one thing out from others of its kind, as in "the red door" or "room 12".
+  struct Distinction {
+    WordId head = 0;
+    WordId word = 0;
+    WordId series = 0;  ///< Equal for words that exclude one another.
+  };
+
+  [[nodiscard]] bool is_other_party_than(const EntityConstraints& other) const;
+
+  const Lexicon* lexicon_ = nullptr;
+  WordId speaker_ = 0;                ///< Whose "I" it is, where turns say so.
+  std::vector<WordId> addressed_by_;  ///< The speakers who call it "you".
+  Distinction distinction_;
+  int character_ = nothing;
+  unsigned traits_ = 0;
+  std::string_view first_name_;
+  std::string_view surname_;
+  std::string_view lone_name_;  ///< Which of the two it is, is not known.
+  std::vector<std::string_view> middle_names_;
+};
+
+}  // namespace reconcile::ranker
