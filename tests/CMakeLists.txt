@@ -15,9 +15,11 @@ set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 add_library(fuzz_entry OBJECT EXCLUDE_FROM_ALL fuzz/fuzz.cpp)
 target_link_libraries(fuzz_entry PRIVATE reconcile_cli)
 
-add_executable(encoder_probe tools/encoder_probe.cpp)
-target_link_libraries(encoder_probe PRIVATE reconcile_cli nlohmann_json::nlohmann_json)
-target_compile_options(encoder_probe PRIVATE -O0)
+foreach(tool IN ITEMS encoder_probe model_probe)
+  add_executable(${tool} tools/${tool}.cpp)
+  target_link_libraries(${tool} PRIVATE reconcile_cli nlohmann_json::nlohmann_json)
+  target_compile_options(${tool} PRIVATE -O0)
+endforeach()
 
 add_test(NAME unit COMMAND unit_tests)
 add_test(NAME cli COMMAND Python3::Interpreter -B -m unittest discover -v -s ${CMAKE_CURRENT_SOURCE_DIR}/cli)

@@ -3,9 +3,9 @@
 #include "boundaries.h"
 #include "reading.h"
 #include "reconcile/accurate/adapters.h"
+#include "reconcile/accurate/inputs.h"
 #include "reconcile/core/parallel.h"
 #include "reconcile/ranker/calibration.h"
-#include "reconcile/accurate/inputs.h"
 
 namespace reconcile {
 namespace {
@@ -72,16 +72,19 @@ class AccurateResolver : public ImportedResolver {
     const std::vector<Document> dev = data.reannotate(data.dev, {});
     std::vector<WordStates> states(dev.size());
     parallel_for(count(dev), [&](int i) { states[i] = read(dev[i]); });
-    calibrate(weights_, data, lexicon, search_, decoding_,
-              [&](const DocumentFeatures& described, int document) { return head_.rank(weights_, described, states[document]).ranking; });
+    calibrate(weights_, data, lexicon, search_, decoding_, [&](const DocumentFeatures& described, int document) {
+      return head_.rank(weights_, described, states[document]).ranking;
+    });
   }
 
   [[nodiscard]] Entities resolve(const Context& context, const ResolveOptions& options) const override {
     const WordStates states = read(context.document);
     const DocumentFeatures described(context, weights_.chooser, *weights_.vectors, options.mentions);
     const auto [ranking, boundary_queries] = head_.rank(weights_, described, states);
-    Entities entities = decode(described, ranking, decoding_.cast_of(described), weights_.calibration_for(options), options.singletons);
-    if (described.source == MentionSource::predicted) move_boundaries(entities, described, head_, states, boundary_queries);
+    Entities entities =
+        decode(described, ranking, decoding_.cast_of(described), weights_.calibration_for(options), options.singletons);
+    if (described.source == MentionSource::predicted)
+      move_boundaries(entities, described, head_, states, boundary_queries);
     return entities;
   }
 
@@ -109,7 +112,7 @@ class AccurateResolver : public ImportedResolver {
   Decoding decoding_;
   std::vector<std::string> trained_weights_;
   ThresholdSearch search_;
-  
+
   Weights weights_;
   Adapters adapters_;
   Head head_;

@@ -52,8 +52,8 @@ TokenRange likeliest_range(const ranker::DocumentFeatures& described, int m, con
 
 }  // namespace
 
-void move_boundaries(Entities& entities, const ranker::DocumentFeatures& described, const Head& head, const WordStates& states,
-                     const Matrix& queries) {
+void move_boundaries(Entities& entities, const ranker::DocumentFeatures& described, const Head& head,
+                     const WordStates& states, const Matrix& queries) {
   std::vector<Mention*> mentions;
   for (Entity& entity : entities) {
     for (Mention& mention : entity) mentions.push_back(&mention);
@@ -64,8 +64,8 @@ void move_boundaries(Entities& entities, const ranker::DocumentFeatures& describ
     const auto profile = std::partition_point(described.mentions.begin(), described.mentions.end(),
                                               [&](const Profile& other) { return other.range < mentions[i]->range; });
     const auto m = static_cast<int>(profile - described.mentions.begin());
-    wanted[i] =
-        has_movable_boundaries(described, m) ? likeliest_range(described, m, head, states.words, queries[m]) : profile->range;
+    wanted[i] = has_movable_boundaries(described, m) ? likeliest_range(described, m, head, states.words, queries[m])
+                                                     : profile->range;
   });
 
   // No mention that could overlap another is further from it in the list.

@@ -15,14 +15,15 @@ namespace {
 
 using namespace ranker;
 
-void add_mentions(TensorWriter& file, const DocumentFeatures& described, const Example& example, const Weights& weights) {
+void add_mentions(TensorWriter& file, const DocumentFeatures& described, const Example& example,
+                  const Weights& weights) {
   std::vector<int> rows(example.features.size());
   std::ranges::transform(example.features, rows.begin(), [&](WordId feature) { return weights.vocabulary[feature]; });
   std::vector<int> places;
   std::vector<int> labels;
   for (int m = 0; m < described.size(); ++m) {
     const Profile& mention = described.mentions[m];
-    
+
     places.insert(places.end(), {mention.head, mention.range.begin, mention.range.last(), mention.root});
     labels.insert(labels.end(), {static_cast<int>(example.in_chain[m]), static_cast<int>(example.referring[m])});
   }
@@ -37,14 +38,15 @@ void add_pairs(TensorWriter& file, const Example& example) {
   std::vector<int> pairs;
   for (const Example::Anaphor& anaphor : example.anaphors) {
     for (int i = anaphor.first_pair; i < anaphor.end_pair; ++i) {
-      pairs.insert(pairs.end(), {count(anaphors) / 2, example.pairs.antecedents[i], static_cast<int>(example.links[i])});
-      
+      pairs.insert(pairs.end(),
+                   {count(anaphors) / 2, example.pairs.antecedents[i], static_cast<int>(example.links[i])});
     }
     anaphors.insert(anaphors.end(), {anaphor.mention, anaphor.may_be_new ? 1 : 0});
   }
   file.add("anaphors", 2, anaphors);
   file.add("pairs", 3, pairs);
-  file.add("pair_features", pair_feature_count, std::vector<std::int16_t>(example.pairs.rows.begin(), example.pairs.rows.end()));
+  file.add("pair_features", pair_feature_count,
+           std::vector<std::int16_t>(example.pairs.rows.begin(), example.pairs.rows.end()));
 }
 
 /// Each movable mention with the places of its true boundaries, which are -1 if the key does not give them.
@@ -97,8 +99,8 @@ void export_examples(const TrainingData& data, const ExtraData& extra, const Lex
   make_folders(folder);
   write_network(weights.network, folder + "/ranker.safetensors");
   weights.chooser.breadth = Breadth::wide;
-  const auto write_view = [&](const std::string& name, const DocumentFeatures& described, const Supervision& supervision,
-                              bool is_dev) {
+  const auto write_view = [&](const std::string& name, const DocumentFeatures& described,
+                              const Supervision& supervision, bool is_dev) {
     const Example example = make_example(described, weights.mention_features, supervision);
     TensorWriter file;
     add_mentions(file, described, example, weights);

@@ -67,6 +67,12 @@ bool Head::fits(int state_width, int ranker_width) const {
          boundary_weights.has_shape(1, boundary_width);
 }
 
+WordStates Head::keep(const Matrix& states) const {
+  WordStates kept{word(states), meaning(states)};
+  for (float& unit : kept.words.values) unit = std::max(unit, 0.0F);
+  return kept;
+}
+
 Head::Ranked Head::rank(const Weights& ranker, const DocumentFeatures& described, const WordStates& states) const {
   Matrix projected(described.size(), first_query);
   Matrix queries(described.size(), 2 * boundary_width);

@@ -47,11 +47,15 @@ struct Head {
   void expand();
   [[nodiscard]] bool fits(int state_width, int ranker_width) const;
 
+  /// `states` has a row of the encoder's for each word.
+  [[nodiscard]] WordStates keep(const Matrix& states) const;
+
   struct Ranked {
     ranker::Ranking ranking;
     Matrix boundary_queries;
   };
-  [[nodiscard]] Ranked rank(const ranker::Weights& weights, const ranker::DocumentFeatures& described, const WordStates& states) const;
+  [[nodiscard]] Ranked rank(const ranker::Weights& weights, const ranker::DocumentFeatures& described,
+                            const WordStates& states) const;
 
   void fields(auto& archive) {
     archive(word, meaning, mention, outputs, match, boundary_keys, boundary_embeddings, boundary_weights);

@@ -58,9 +58,9 @@ WordStates read_document(const Document& document, const encoder::Transformer& t
       for (int subword = first_of[word]; subword < first_of[word + 1]; ++subword)
         add_scaled(pooled[word - words.begin], of_subwords[1 + subword - start], share, pooled.columns);
     }
-    std::ranges::transform(head.word(pooled).values, states.words[words.begin],
-                           [](float unit) { return std::max(unit, 0.0F); });
-    std::ranges::copy(head.meaning(pooled).values, states.meanings[words.begin]);
+    const WordStates kept = head.keep(pooled);
+    std::ranges::copy(kept.words.values, states.words[words.begin]);
+    std::ranges::copy(kept.meanings.values, states.meanings[words.begin]);
   });
   return states;
 }

@@ -1,6 +1,5 @@
 #include "reconcile/annotate/sentence_splitter.h"
 
-
 #include "reconcile/lexicon/word_lists.h"
 #include "word_features.h"
 

@@ -1,7 +1,7 @@
 #include "input.h"
 #include "reconcile/core/parallel.h"
-#include "reconcile/models/resolve_run.h"
 #include "reconcile/metrics/metrics.h"
+#include "reconcile/models/resolve_run.h"
 
 namespace reconcile::api {
 
@@ -106,7 +106,8 @@ Resolver::Resolver(const std::string& model, const Settings& settings) {
   if (settings.threshold && !(*settings.threshold >= 0 && *settings.threshold <= 1))
     throw Error("a threshold is a number from 0 to 1");
   state_ = with_public_errors([&] {
-    const auto state = std::make_shared<State>(State{Model::open(model, with_encoder({}, settings.encoder)), {}, settings.threads});
+    const auto state =
+        std::make_shared<State>(State{Model::open(model, with_encoder({}, settings.encoder)), {}, settings.threads});
     state->run.options.threshold = settings.threshold;
     if (!settings.annotator.empty()) state->run.annotation.annotator = open_annotator(settings.annotator);
     std::optional<Singletons> singletons;

@@ -20,7 +20,8 @@ po::options_description description_of(const std::vector<Flag>& flags) {
       description.add_options()(flag.name, po::value<std::string>()->value_name(flag.value_name), help.c_str());
     } else {
       auto* value = po::value<std::vector<std::string>>()->value_name(flag.value_name);
-      description.add_options()(flag.name, flag.takes == Flag::Takes::several ? value->multitoken() : value, help.c_str());
+      description.add_options()(flag.name, flag.takes == Flag::Takes::several ? value->multitoken() : value,
+                                help.c_str());
     }
   }
   return description;

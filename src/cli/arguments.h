@@ -59,7 +59,8 @@ class Arguments {
   [[nodiscard]] std::string output() const { return text("output", standard_stream); }
 
  private:
-  [[nodiscard]] std::optional<Format> format(const std::string& name, const std::vector<std::string_view>& choices) const;
+  [[nodiscard]] std::optional<Format> format(const std::string& name,
+                                             const std::vector<std::string_view>& choices) const;
   [[noreturn]] void refuse(const std::string& name, std::string_view wanted) const;
 
   std::vector<std::string> positional_;

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "arguments.h"
-#include "reconcile/core/output.h"
 #include "reconcile/batches/batch.h"
-#include "reconcile/models/catalogue.h"
-#include "reconcile/models/layers.h"
+#include "reconcile/core/output.h"
 #include "reconcile/evaluation/pairing.h"
+#include "reconcile/models/catalogue.h"
 #include "reconcile/models/config.h"
+#include "reconcile/models/layers.h"
 
 namespace reconcile::cli {
 
@@ -42,16 +42,20 @@ using enum Flag::Takes;
 constexpr Flag output{"output,o", one, "PATH", "write here, not to standard output"};
 constexpr Flag output_or_folder{"output,o", one, "PATH",
                                 "a file, or a folder/ to mirror the inputs in (default: standard output)"};
-constexpr Flag to{"to", one, "FORMAT",
-                  "the output's format (default: by -o, else the input's)", names_in<output_formats>};
-constexpr Flag with{"with", one_each_time, "FIELDS", "fields to add to jsonl, with commas between", names_in<extra_field_names>};
+constexpr Flag to{"to", one, "FORMAT", "the output's format (default: by -o, else the input's)",
+                  names_in<output_formats>};
+constexpr Flag with{"with", one_each_time, "FIELDS", "fields to add to jsonl, with commas between",
+                    names_in<extra_field_names>};
 constexpr Flag keep_going{"keep-going", Flag::Takes::nothing, "", "report a bad record or file, and go on"};
 constexpr Flag match{"match", one, "HOW", "how mentions must match (default: exact)", names_in<match_names>};
 constexpr Flag corefud{"corefud", Flag::Takes::nothing, "", "as the CorefUD scorer: --match head --singletons drop"};
-constexpr Flag from{"from", one, "FORMAT", "the input's format (default: by extension or first lines)", names_in<input_formats>};
+constexpr Flag from{"from", one, "FORMAT", "the input's format (default: by extension or first lines)",
+                    names_in<input_formats>};
 constexpr Flag include{"include", one, "GLOB", "in folders, read only the files that match"};
-constexpr Flag set{"set", one_each_time, "KEY=VALUE", "override a config key; may be repeated. Each stage has a choice", stage_choices};
-constexpr Flag mentions{"mentions", one, "SOURCE", "predict them (default), or take the input's spans", names_in<mention_source_names>};
+constexpr Flag set{"set", one_each_time, "KEY=VALUE", "override a config key; may be repeated. Each stage has a choice",
+                   stage_choices};
+constexpr Flag mentions{"mentions", one, "SOURCE", "predict them (default), or take the input's spans",
+                        names_in<mention_source_names>};
 constexpr Flag annotate{"annotate", one, "missing|all",
                         "predict the layers that the input lacks (default), or all but words, sentences and speakers"};
 constexpr Flag annotator{"annotator", one, "FILE", "a trained annotator, in place of the built-in one"};

@@ -74,7 +74,8 @@ std::string zsh_completion() {
                                 : choices(flag).empty()            ? fmt::format(":{}:_files", flag.value_name)
                                                         : fmt::format(":{}:({})", flag.value_name, choices(flag));
       for (const std::string& spelling : spellings(flag))
-        cases += " \\\n    " + shell_quote(fmt::format("*{}[{}]{}", spelling, replaced(flag.description(), "]", "\\]"), value));
+        cases += " \\\n    " +
+                 shell_quote(fmt::format("*{}[{}]{}", spelling, replaced(flag.description(), "]", "\\]"), value));
     }
     cases += " '*:file:_files' ;;\n";
   }

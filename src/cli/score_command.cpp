@@ -1,8 +1,8 @@
 #include <filesystem>
 
 #include "commands.h"
-#include "reconcile/evaluation/pairing.h"
 #include "reconcile/evaluation/drop_in.h"
+#include "reconcile/evaluation/pairing.h"
 #include "reconcile/metrics/report.h"
 
 namespace reconcile::cli {

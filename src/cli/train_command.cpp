@@ -2,9 +2,9 @@
 
 #include <filesystem>
 #include "reconcile/core/log.h"
+#include "reconcile/metrics/report.h"
 #include "reconcile/training/annotator_training.h"
 #include "reconcile/training/training.h"
-#include "reconcile/metrics/report.h"
 
 namespace reconcile::cli {
 namespace {
@@ -117,21 +117,22 @@ Command train_command() {
 
 Command import_command() {
   using enum Flag::Takes;
-  return {"import",
-          "make a model from weights that PyTorch has trained",
-          "reconcile import WEIGHTS --init MODEL --encoder DIR --dev PATH... [OPTIONS]",
-          {{"init", one, "MODEL", "the ranker whose features the examples have, such as default"},
-           {"encoder", one, "DIR", "the encoder that the weights were trained on"},
-           {"dev", several, "PATH...", "documents to set thresholds and calibration on"},
-           {"output,o", one, "FILE", "the model file (default: ./accurate.model)"},
-           {"config", one, "FILE", "in place of accurate.json"},
-           flag::set,
-           flag::from,
-           flag::include,
-           flag::annotate,
-           flag::annotator},
-          "  reconcile import run/weights.safetensors --init default --encoder run/encoder --dev dev.conll -o my.model\n",
-          import_weights};
+  return {
+      "import",
+      "make a model from weights that PyTorch has trained",
+      "reconcile import WEIGHTS --init MODEL --encoder DIR --dev PATH... [OPTIONS]",
+      {{"init", one, "MODEL", "the ranker whose features the examples have, such as default"},
+       {"encoder", one, "DIR", "the encoder that the weights were trained on"},
+       {"dev", several, "PATH...", "documents to set thresholds and calibration on"},
+       {"output,o", one, "FILE", "the model file (default: ./accurate.model)"},
+       {"config", one, "FILE", "in place of accurate.json"},
+       flag::set,
+       flag::from,
+       flag::include,
+       flag::annotate,
+       flag::annotator},
+      "  reconcile import run/weights.safetensors --init default --encoder run/encoder --dev dev.conll -o my.model\n",
+      import_weights};
 }
 
 }  // namespace reconcile::cli

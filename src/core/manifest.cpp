@@ -10,8 +10,8 @@ namespace reconcile {
 
 Manifest Manifest::of(const ModelFile& file) {
   const bool is_old = file.version() == 1;
-  const std::string text =
-      is_old ? std::string(find_resource("data/assets/version-1.json").value_or("")) : file.get<std::string>("manifest");
+  const std::string text = is_old ? std::string(find_resource("data/assets/version-1.json").value_or(""))
+                                  : file.get<std::string>("manifest");
   const Json json = parse_json(text, {file.name()});
   Manifest manifest;
   try {
@@ -21,9 +21,10 @@ Manifest Manifest::of(const ModelFile& file) {
     }
     json.at("assets").get_to(manifest.assets);
     json.at("word_lists").get_to(manifest.word_lists);
-    manifest.kind = !is_old                 ? json.at("kind").get<std::string>()
-                    : file.has("annotator") ? "annotator"
-                                            : parse_json(file.get<std::string>("config"), {file.name()}).at("resolver").get<std::string>();
+    manifest.kind = !is_old ? json.at("kind").get<std::string>()
+                    : file.has("annotator")
+                        ? "annotator"
+                        : parse_json(file.get<std::string>("config"), {file.name()}).at("resolver").get<std::string>();
   } catch (const Json::exception&) {
     file.require(false);
   }
@@ -46,8 +47,10 @@ std::string Manifest::json() const {
 }
 
 void refuse_feature(const ModelFile& file, const std::string& name) {
-  throw InputError({file.name()}, fmt::format("it was learnt with a feature {} that this program lacks, or lays out otherwise", excerpt(name)),
-                   "upgrade reconcile, or train it again");
+  throw InputError(
+      {file.name()},
+      fmt::format("it was learnt with a feature {} that this program lacks, or lays out otherwise", excerpt(name)),
+      "upgrade reconcile, or train it again");
 }
 
 std::string as_fingerprint(std::uint64_t hash) { return fmt::format("{:016x}", hash); }

@@ -19,13 +19,13 @@ ModelFile::ModelFile(std::string_view bytes, std::string name) : name_(std::move
     throw InputError({name_}, "not a reconcile model file", "give a file that 'reconcile train' wrote");
   }
   ByteReader reader(bytes.substr(magic.size()), name_);
-  
+
   std::uint32_t sections = 0;
   reader(version_, sections);
   if (version_ < 1 || version_ > newest_version) {
-    throw InputError({name_},
-                     fmt::format("model format {} is not one that this program reads (1 to {})", version_, newest_version),
-                     "upgrade reconcile");
+    throw InputError(
+        {name_}, fmt::format("model format {} is not one that this program reads (1 to {})", version_, newest_version),
+        "upgrade reconcile");
   }
   for (std::uint32_t i = 0; i < sections; ++i) {
     std::string section;
@@ -54,7 +54,8 @@ std::uint64_t ModelFile::fingerprint(std::string_view section) const {
   // A frame ends in the checksum of its content.
   constexpr std::size_t tail = 4;
   const std::string_view frame = packed(section);
-  return mix(hash_bytes(frame.substr(frame.size() - std::min(frame.size(), tail))), ZSTD_getFrameContentSize(frame.data(), frame.size()));
+  return mix(hash_bytes(frame.substr(frame.size() - std::min(frame.size(), tail))),
+             ZSTD_getFrameContentSize(frame.data(), frame.size()));
 }
 
 std::uint64_t ModelFile::fingerprint() const {

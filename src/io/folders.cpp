@@ -29,8 +29,9 @@ class FolderWalk {
     }
     report_skipped();
     if (files_.empty()) {
-      throw InputError({top_}, "the folder holds no documents",
-                       "files are found by extension, or by --include GLOB; the formats are " + join(input_formats(), ", "));
+      throw InputError(
+          {top_}, "the folder holds no documents",
+          "files are found by extension, or by --include GLOB; the formats are " + join(input_formats(), ", "));
     }
     std::sort(files_.begin(), files_.end());
     return std::move(files_);

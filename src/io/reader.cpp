@@ -98,7 +98,8 @@ bool RecordReader::open_next_file() {
   begun_ = {.location = lines_->location(), .is_one_of_many = files_.size() > 1};
   std::optional<Format> stated = options_.format ? options_.format : format_of_extension(path);
   if (stated && info(*stated).parse == nullptr)
-    throw InputError({path}, fmt::format("{} is written, but not read", upper_case(info(*stated).name)), "save it as plain text");
+    throw InputError({path}, fmt::format("{} is written, but not read", upper_case(info(*stated).name)),
+                     "save it as plain text");
   const std::optional<Format> shown = read_preamble(stated);
   if (is_json(stated) && is_json(shown)) {
     // Other resolvers give either layout either extension. A record may have any further field, "text" too.

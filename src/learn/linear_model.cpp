@@ -22,7 +22,8 @@ void LinearModel::train(std::vector<LinearExample> examples, const LinearSetting
       for (const FeatureIds& option : options) {
         for (const std::uint32_t feature : option) {
           const float slope = std::exchange(gradient[feature], 0.0F);
-          if (slope != 0) adagrad_step(weights[feature], squares[feature], slope + settings.l2 * weights[feature], settings.rate);
+          if (slope != 0)
+            adagrad_step(weights[feature], squares[feature], slope + settings.l2 * weights[feature], settings.rate);
         }
       }
     }

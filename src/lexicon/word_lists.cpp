@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "reconcile/core/resources.h"
+#include "reconcile/lexicon/titles.h"
 
 namespace reconcile {
 namespace {
@@ -23,6 +24,13 @@ std::unordered_map<WordId, WordClasses> read_lists() {
       table[word_id(word)].bits |= bit;
       if (word.ends_with('.')) table[word_id(word.substr(0, word.size() - 1))].bits |= bit;
     }
+  }
+  for (const auto& [word, affix] : name_affixes()) {
+    const WordClass list = affix.is_suffix()                   ? WordClass::name_suffix
+                           : affix.gender == Gender::masculine ? WordClass::male_title
+                           : affix.gender == Gender::feminine  ? WordClass::female_title
+                                                               : WordClass::title;
+    if (affix.kind != AffixKind::particle) table[word].bits |= 1U << static_cast<unsigned>(list);
   }
   return table;
 }

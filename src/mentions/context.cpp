@@ -1,5 +1,6 @@
 #include "reconcile/mentions/context.h"
 
+#include "reconcile/mentions/person_name.h"
 #include "reconcile/syntax/quotations.h"
 
 namespace reconcile {
@@ -62,13 +63,10 @@ void Context::find_voices() {
     speaker_words_.push_back(keep(split_speaker_label(turn.speaker)));
   }
   for (const auto& [range, speaker] : document.quotations) {
-    // The last word of a name tells "Mr. Bennet" from "Mr. Darcy"; its first tells him from "Mrs. Bennet".
     WordId id = mix("quotation"_w, range.begin);
     if (speaker != nothing) {
-      const int last_name = tree.child(speaker, Relation::flat);
-      id = mix(word(speaker), last_name != nothing                           ? word(last_name)
-                              : classes[std::max(speaker - 1, 0)].is_title() ? word(speaker - 1)
-                                                                             : 0);
+      const PersonName name = name_around(*this, speaker);
+      id = name ? name.id() : mix(word(speaker), 0);
       if (word(speaker) == "i"_w) id = voice(speaker).id;
     }
     add(range, {.id = id, .speaker = speaker});

@@ -51,19 +51,25 @@ Gender gender_of_word(const Context& context, int token, WordClass male_class, W
 }
 
 Gender gender_of_name(const Context& context, const Profile& mention) {
-  int first = mention.name.size() > 0 ? mention.name.begin : mention.root;
-  while (first < mention.head && context.classes[first].is_title()) ++first;
-  for (int token = std::max(mention.range.begin, first - 2); token < first; ++token) {
-    const Gender titled = gender_of_word(context, token, WordClass::male_title, WordClass::female_title);
-    if (titled != Gender::unknown) return titled;
+  // A list goes by its first member.
+  const PersonName name = mention.is_coordination ? name_around(context, mention.root) : mention.person;
+  // Where the parse makes a title the head, the resolvers know the mention only as that title.
+  if (!name || (mention.head < name.words.begin && mention.name_type != NameType::person)) return Gender::unknown;
+  if (name.words.begin > mention.range.begin) {
+    // In lower case it is no part of the name, as in "aunt Hall", but it still shows the gender.
+    const Gender before = affix_of(context.word(name.words.begin - 1)).gender;
+    if (before != Gender::unknown) return before;
   }
-  // After a title such as "Dr.", a lone name is a surname.
-  if (first == mention.head && first > mention.range.begin && context.classes[first - 1].is_title())
-    return Gender::unknown;
-  const Gender named = context.lexicon.gender_of_name(context.word(first));
-  const bool has_middle_name = mention.head - first >= 2;
-  return named == Gender::unknown && has_middle_name ? context.lexicon.gender_of_name(context.word(mention.head - 1))
-                                                     : named;
+  if (name.title.is_title() && name.words.begin > mention.range.begin) {
+    // After a title such as "Dr.", a lone name is a surname.
+    if (name.title.gender != Gender::unknown || name.first == 0) return name.title.gender;
+  }
+  // The first word of "the Marshall Plan" is not its head, as that of a person's name is.
+  if (mention.name_type != NameType::person && name.words.begin != mention.root) return Gender::unknown;
+  const Gender named = context.lexicon.gender_of_name(context.word(name.words.begin));
+  return named == Gender::unknown && name.words.size() > 2
+             ? context.lexicon.gender_of_name(context.word(name.words.last() - 1))
+             : named;
 }
 
 Gender gender_of_noun(const Context& context, const Profile& mention) {

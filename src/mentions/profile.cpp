@@ -27,6 +27,7 @@ class Describer {
     describe_kind(mention);
     describe_words(mention, compared);
     describe_label(mention);
+    mention.person = read_name(context_, mention);
     if (mention.is_proper) describe_initials(mention);
     mention.meaning = &meanings_.of(mention);
     describe_agreement(context_, mention);
@@ -126,10 +127,6 @@ class Describer {
       if (!context_.classes[token].has(WordClass::determiner) || tag == Tag::PRPS)
         mention.bare_text = mix(mention.bare_text, word);
       if (mention.name.contains(token)) mention.name_text = mix(mention.name_text, word);
-      if (mention.name.contains(token) && mention.first_content_word == 0 && is_content_word(token) &&
-          !context_.classes[token].is_title()) {
-        mention.first_content_word = word;
-      }
       mention.has_digit_word = mention.has_digit_word || std::ranges::all_of(document_.form(token), is_ascii_digit);
       if (context_.name_of[token] != nothing) last_name = context_.name_of[token];
     }

@@ -23,10 +23,10 @@ bool is_subject_of_copula(const Context& context, const Profile& subject, const 
 
 bool is_person_alias(const Profile& name, const Profile& other) {
   if (name.name_type != NameType::person || name.head_word != other.head_word) return false;
-  const bool both_full =
-      name.first_content_word != name.head_word && !is_any(other.first_content_word, other.head_word, WordId{0});
-  return !other.is_coordination && !genders_clash(name.gender, other.gender) &&
-         (!both_full || name.first_content_word == other.first_content_word);
+  const bool first_names_fit =
+      name.person.first == other.person.first || is_any(WordId{0}, name.person.first, other.person.first);
+  const bool last_names_fit = !name.person || !other.person || name.person.last == other.person.last;
+  return !other.is_coordination && !genders_clash(name.gender, other.gender) && first_names_fit && last_names_fit;
 }
 
 }  // namespace
@@ -76,7 +76,7 @@ bool is_acronym(const Profile& a, const Profile& m) {
 }
 
 bool is_alias(const Profile& a, const Profile& m) {
-  if (a.is_pronoun() || m.is_pronoun() || a.range.overlaps(m.range)) return false;
+  if (a.is_pronoun() || m.is_pronoun() || a.range.overlaps(m.range) || are_namesakes(a, m)) return false;
   if (a.name_text != 0 && a.name_text == m.name_text) return !genders_clash(a.gender, m.gender);
   const bool both_organizations = a.name_type == NameType::organization && m.name_type == NameType::organization;
   return is_person_alias(a, m) || is_person_alias(m, a) || is_acronym(a, m) ||

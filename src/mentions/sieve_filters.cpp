@@ -1,6 +1,6 @@
 #include "reconcile/mentions/extractor.h"
-#include "reconcile/mentions/relations.h"
 #include "reconcile/mentions/finders.h"
+#include "reconcile/mentions/relations.h"
 
 namespace reconcile {
 namespace {

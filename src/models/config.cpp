@@ -8,12 +8,12 @@
 #include "reconcile/accurate/accurate_resolver.h"
 #include "reconcile/core/files.h"
 #include "reconcile/core/resources.h"
+#include "reconcile/mentions/finders.h"
+#include "reconcile/pairwise/classifier.h"
+#include "reconcile/pairwise/clusterer.h"
 #include "reconcile/pairwise/pairwise_resolver.h"
 #include "reconcile/ranker/ranker_resolver.h"
 #include "reconcile/recall/recall_resolver.h"
-#include "reconcile/pairwise/classifier.h"
-#include "reconcile/pairwise/clusterer.h"
-#include "reconcile/mentions/finders.h"
 #include "reconcile/sieve/sieve_resolver.h"
 
 namespace reconcile {

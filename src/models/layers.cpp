@@ -38,7 +38,8 @@ std::shared_ptr<const Annotator> open_annotator(const std::string& path) {
 }
 
 std::string annotator_fingerprint(const Annotator* annotator) {
-  return as_fingerprint(annotator != nullptr ? annotator->fingerprint : find_model("annotator").fingerprint("annotator"));
+  return as_fingerprint(annotator != nullptr ? annotator->fingerprint
+                                             : find_model("annotator").fingerprint("annotator"));
 }
 
 // A whole file within the file, since both may have a section of vectors.

@@ -11,8 +11,9 @@
 namespace reconcile {
 namespace {
 
-constexpr std::array keys_free_after_training{"extractor", "clusterer", "pairs",   "passes",    "window",
-                                              "near_window", "cast",      "encoder", "precision", "ontonotes_conventions"};
+constexpr std::array keys_free_after_training{
+    "extractor",   "clusterer", "pairs",   "passes",    "window",
+    "near_window", "cast",      "encoder", "precision", "ontonotes_conventions"};
 /// They name files, so a model keeps no record of them.
 constexpr std::array corpus_keys{"train", "dev", "vectors", "lexicon", "data"};
 
@@ -65,8 +66,12 @@ Model from_rules(const std::string& name, Setup setup, const std::vector<std::st
 
 }  // namespace
 
-Model::Model(std::string name, RunSetup setup, std::optional<Lexicon> lexicon, std::shared_ptr<const Annotator> annotator)
-    : name_(std::move(name)), setup_(std::move(setup)), lexicon_(std::move(lexicon)), annotator_(std::move(annotator)) {}
+Model::Model(std::string name, RunSetup setup, std::optional<Lexicon> lexicon,
+             std::shared_ptr<const Annotator> annotator)
+    : name_(std::move(name)),
+      setup_(std::move(setup)),
+      lexicon_(std::move(lexicon)),
+      annotator_(std::move(annotator)) {}
 
 Model Model::open(const std::string& name_or_path, const std::vector<std::string>& overrides) {
   if (const std::optional<std::string> rules = rules_config(name_or_path)) {
@@ -138,7 +143,8 @@ ModelFile Model::to_file(const std::string& training_config) const {
   file.put("lexicon", lexicon());
   setup_.resolver->save(file);
   if (annotator_) save_own_annotator(*annotator_, file);
-  add_manifest(file, {setup_.kind, setup_.resolver->feature_sets(), {{"annotator", annotator_fingerprint(annotator_.get())}}});
+  add_manifest(
+      file, {setup_.kind, setup_.resolver->feature_sets(), {{"annotator", annotator_fingerprint(annotator_.get())}}});
   return file;
 }
 

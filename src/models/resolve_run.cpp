@@ -7,7 +7,8 @@ namespace reconcile {
 
 void ResolveRun::fit_to(const Model& model, std::optional<Singletons> singletons) {
   const Resolver& resolver = model.resolver();
-  if ((options.threshold && !resolver.has_probabilities()) || (writing.rewrite_threshold > 0 && resolver.is_rule_based()))
+  if ((options.threshold && !resolver.has_probabilities()) ||
+      (writing.rewrite_threshold > 0 && resolver.is_rule_based()))
     throw UsageError(fmt::format("a threshold needs probabilities, and {} is rule-based or gives none", model.name()));
   options.singletons = singletons.value_or(resolver.singletons());
   annotation = model.annotation(annotation);

@@ -6,10 +6,8 @@
 
 namespace reconcile {
 
-
 namespace feature {
 namespace {
-
 
 bool are_disjoint(const Pair& p) { return !p.a.range.overlaps(p.m.range); }
 bool has_comparable_words(const Profile& x) { return !x.is_pronoun() && !x.is_stop_word && !x.has_digit_word; }
@@ -90,9 +88,6 @@ Value quantity(const Pair& p) { return holds(p.is_quantity); }
 Value maximal_np(const Pair& p) { return unless(p.a.outermost == p.m.outermost && !p.is_equated()); }
 Value span(const Pair& p) { return unless(p.a.range.nests(p.m.range) && !p.is_equated()); }
 
-
-
-
 Value i_antes(const Pair& p) { return holds(speaks(p.context, p.a, p.m) || speaks(p.context, p.m, p.a)); }
 
 // Agreement
@@ -114,7 +109,6 @@ Value constraints(const Pair& p) {
 constexpr int farthest_sense = 20;
 
 Value closest_comp(const Pair& p) { return holds(p.decisions.previous_of_class[p.m_index] == p.a_index); }
-
 
 Value wn_synonyms(const Pair& p) {
   return holds(same_head(p) || p.a.meaning->sense_set.intersects(p.m.meaning->sense_set));
@@ -217,13 +211,6 @@ constexpr auto table = std::to_array<Feature>({
 constexpr int total = count(table);
 
 }  // namespace
-
-
-
-
-
-
-
 
 std::span<const Feature> all() { return table; }
 

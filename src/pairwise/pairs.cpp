@@ -11,7 +11,8 @@ constexpr int far_reach = 20;
 bool is_first_person(const Profile& mention) { return mention.is_pronoun() && mention.pronoun.person() == 1; }
 
 bool is_definite(const Profile& mention) {
-  return !mention.is_proper && is_any(mention.determiner, Determiner::the, Determiner::demonstrative, Determiner::possessive);
+  return !mention.is_proper &&
+         is_any(mention.determiner, Determiner::the, Determiner::demonstrative, Determiner::possessive);
 }
 
 bool smart_antecedents(const Profiles& mentions, int anaphor, int first, int most, std::vector<int>& found) {

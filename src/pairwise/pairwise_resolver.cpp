@@ -2,13 +2,13 @@
 
 #include "reconcile/core/log.h"
 #include "reconcile/core/parallel.h"
-#include "reconcile/pairwise/features.h"
-#include "reconcile/pairwise/clusterer.h"
-#include "reconcile/pairwise/pairs.h"
-#include "reconcile/pairwise/classifier.h"
-#include "reconcile/rules/rule_resolver.h"
-#include "reconcile/resolver/threshold.h"
 #include "reconcile/metrics/entity_scores.h"
+#include "reconcile/pairwise/classifier.h"
+#include "reconcile/pairwise/clusterer.h"
+#include "reconcile/pairwise/features.h"
+#include "reconcile/pairwise/pairs.h"
+#include "reconcile/resolver/threshold.h"
+#include "reconcile/rules/rule_resolver.h"
 
 namespace reconcile {
 namespace {
@@ -17,7 +17,10 @@ struct Learned {
   std::unique_ptr<Classifier> classifier;
   double threshold = 0.5;
 
-  void fields(auto& archive) { classifier->fields(archive); archive(threshold); }
+  void fields(auto& archive) {
+    classifier->fields(archive);
+    archive(threshold);
+  }
 };
 
 /// Nearly every given mention corefers, unlike predicted ones, so each setting has its own weights.
@@ -200,7 +203,7 @@ class PairwiseResolver : public Resolver {
   const MentionFinder& finder_;
   PairGenerator generator_;
   RowBuilder row_builder_;
-  
+
   Clusterer clusterer_;
   ThresholdSearch search_;
   LearnedSettings learned_;

@@ -7,8 +7,8 @@
 
 #include "reconcile/core/log.h"
 #include "reconcile/core/parallel.h"
-#include "reconcile/ranker/training_views.h"
 #include "reconcile/metrics/entity_scores.h"
+#include "reconcile/ranker/training_views.h"
 
 namespace reconcile::ranker {
 namespace {
@@ -94,12 +94,14 @@ Calibration DevSet::calibrate(const ThresholdSearch& search, Singletons singleto
   return calibration;
 }
 
-void calibrate(Weights& weights, const TrainingData& data, const Lexicon& lexicon, const ThresholdSearch& search, const Decoding& decoding, const DevSet::Rank& rank) {
+void calibrate(Weights& weights, const TrainingData& data, const Lexicon& lexicon, const ThresholdSearch& search,
+               const Decoding& decoding, const DevSet::Rank& rank) {
   const std::vector<Document> reannotated = data.reannotate(data.dev, {});
   for (const MentionSource source : {MentionSource::predicted, MentionSource::given, MentionSource::candidates}) {
     DevSet dev(data, reannotated, lexicon, weights, decoding, source);
     dev.rank(rank);
-    const Calibration& fitted = weights.calibrations[static_cast<int>(source)] = dev.calibrate(search, decoding.singletons);
+    const Calibration& fitted = weights.calibrations[static_cast<int>(source)] =
+        dev.calibrate(search, decoding.singletons);
     log::info("threshold for {} mentions: {:.3f}", mention_source_names[source], fitted.threshold);
   }
 }

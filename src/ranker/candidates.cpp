@@ -36,12 +36,13 @@ bool is_hopeless(const DocumentFeatures& described, int antecedent, int anaphor)
 
 }  // namespace
 
-void add_candidates(const DocumentFeatures& described, int anaphor, const std::vector<bool>& is_live, CandidatePairs& found) {
+void add_candidates(const DocumentFeatures& described, int anaphor, const std::vector<bool>& is_live,
+                    CandidatePairs& found) {
   const Profiles& mentions = described.mentions;
   const Profile& m = mentions[anaphor];
   const int nearest = std::max(0, anaphor - (described.breadth == Breadth::wide ? near_when_wide
-                                             : m.is_pronoun()         ? near_for_pronoun
-                                                                      : near_for_noun));
+                                             : m.is_pronoun()                   ? near_for_pronoun
+                                                                                : near_for_noun));
   thread_local std::vector<int> far;
   far.assign(described.far_antecedents(anaphor).begin(), described.far_antecedents(anaphor).end());
   std::erase_if(far, [&](int antecedent) { return antecedent >= nearest; });
@@ -53,10 +54,11 @@ void add_candidates(const DocumentFeatures& described, int anaphor, const std::v
   const auto consider = [&](int antecedent) {
     const bool compatible = are_compatible(described, antecedent, anaphor);
     if (is_live.empty() || (is_live[antecedent] && !(prunes && is_hopeless(described, antecedent, anaphor)))) {
- found.antecedents.push_back(antecedent);
- found.rows.resize(found.rows.size() + pair_feature_count);
- describe_pair(described, antecedent, anaphor, compatible, nearer, &found.rows[found.rows.size() - pair_feature_count]);
-}
+      found.antecedents.push_back(antecedent);
+      found.rows.resize(found.rows.size() + pair_feature_count);
+      describe_pair(described, antecedent, anaphor, compatible, nearer,
+                    &found.rows[found.rows.size() - pair_feature_count]);
+    }
     nearer.compatible += compatible ? 1 : 0;
     nearer.compatible_nouns += compatible && !mentions[antecedent].is_pronoun() ? 1 : 0;
     nearer.compatible_subjects += compatible && mentions[antecedent].is_subject() ? 1 : 0;

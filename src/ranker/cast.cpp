@@ -6,7 +6,6 @@
 
 #include "reconcile/core/union_find.h"
 #include "reconcile/mentions/relations.h"
-#include "spelling.h"
 
 namespace reconcile::ranker {
 namespace {
@@ -40,16 +39,25 @@ struct Evidence {
   }
 };
 
+/// The mention's name, if it is a whole one. A narrator's "my aunt" counts as one too.
+PersonName cast_name(const Context& context, const Profile& mention) {
+  const int last = mention.label.last();
+  if (mention.is_coordination || mention.voice.is_quoted() || mention.label.size() != 2 ||
+      context.word(last - 1) != "my"_w || !context.classes[last].has(WordClass::male_noun, WordClass::female_noun))
+    return mention.person.is_whole ? mention.person : PersonName{};
+  return {.words = mention.label, .title = {.gender = mention.gender}, .last = mix("my"_w, context.word(last))};
+}
+
 struct Name {
-  Spelling spelling;
+  PersonName spelling;
   Evidence evidence;
   Gender gender = Gender::unknown;
   bool is_person = false;
   bool is_first_name = false;  ///< For a name of one word.
 
-  [[nodiscard]] bool is_full() const { return !spelling.first.empty(); }
-  [[nodiscard]] bool is_bare() const { return !is_full() && spelling.title == Title::none; }
-  [[nodiscard]] const std::string& given() const { return is_first_name ? spelling.last : spelling.first; }
+  [[nodiscard]] bool is_full() const { return spelling.first != 0; }
+  [[nodiscard]] bool is_bare() const { return !is_full() && spelling.title.kind == AffixKind::none; }
+  [[nodiscard]] WordId given() const { return is_first_name ? spelling.last : spelling.first; }
 };
 
 class Casting {
@@ -60,7 +68,11 @@ class Casting {
     count_meetings();
     judge_names();
     groups_ = UnionFind(count(names_));
-    for (const Name& name : names_) genders_.push_back(name.gender);
+    for (const Name& name : names_) {
+      genders_.push_back(name.gender);
+      // A woman may marry in the course of a book, and the rules below weigh that themselves.
+      marks_.push_back({name.spelling.marks.military_rank, name.spelling.marks.generation});
+    }
     // From the surest kind of variant to the least.
     for (const auto step : {&Casting::join_full_name, &Casting::join_first_name, &Casting::join_titled_surname,
                             &Casting::join_bare_surname, &Casting::join_pet_name}) {
@@ -92,7 +104,8 @@ class Casting {
     }
     for (int m = 0; m < described_.size(); ++m) {
       const auto speaker = character_at.find(described_.mentions[m].voice.speaker);
-      if (described_.mentions[m].is(PronounGroup::i) && speaker != character_at.end()) cast.speaker_of[m] = speaker->second;
+      if (described_.mentions[m].is(PronounGroup::i) && speaker != character_at.end())
+        cast.speaker_of[m] = speaker->second;
     }
     return cast;
   }
@@ -119,10 +132,10 @@ class Casting {
     std::unordered_map<WordId, int> numbers;
     for (int m = 0; m < described_.size(); ++m) {
       const Profile& mention = described_.mentions[m];
-      std::optional<Spelling> spelling = read_spelling(described_.context, mention);
+      const PersonName spelling = cast_name(described_.context, mention);
       if (!spelling) continue;
-      const auto [number, is_new] = numbers.try_emplace(spelling->id(), count(names_));
-      if (is_new) names_.push_back({std::move(*spelling)});
+      const auto [number, is_new] = numbers.try_emplace(spelling.id(), count(names_));
+      if (is_new) names_.push_back({spelling});
       name_of_[m] = number->second;
       const bool is_person =
           mention.name_type == NameType::person || (!mention.is_proper && mention.animacy == Animacy::animate);
@@ -177,13 +190,13 @@ class Casting {
 
   void judge_names() {
     // For each word, its uses as a first name less those as a surname.
-    std::unordered_map<std::string, int> lead;
+    std::unordered_map<WordId, int> lead;
     for (int i = 0; i < count(names_); ++i) {
       Name& name = names_[i];
       const auto& [uses, quoted, as_person, as_speaker, he, she, introduced] = name.evidence;
       // The name finder may be wrong about a name throughout a book. Only people speak, or are "he" or "my friend".
       const int as_agent = std::max({as_speaker, he + she, introduced});
-      name.is_person = name.spelling.title != Title::none || 2 * as_person > uses ||
+      name.is_person = name.spelling.title.kind != AffixKind::none || 2 * as_person > uses ||
                        (as_agent >= least_uses && 15 * as_agent > uses);
       if (!name.is_person) continue;
       people_.push_back(i);
@@ -195,22 +208,23 @@ class Casting {
     }
     for (const int i : people_) {
       Name& name = names_[i];
-      if (!name.is_full() && is_any(name.spelling.title, Title::mister, Title::missus))
+      if (!name.is_full() && is_any(name.spelling.title.kind, AffixKind::mister, AffixKind::missus))
         lead[name.spelling.last] -= name.evidence.uses;
     }
     const Lexicon& lexicon = described_.context.lexicon;
     for (const int i : people_) {
       Name& name = names_[i];
       const int first_name_lead = lead[name.spelling.last];
-      const bool is_listed = lexicon.gender_of_name(hash_bytes(name.spelling.last)) != Gender::unknown;
+      const bool is_listed = lexicon.gender_of_name(name.spelling.last) != Gender::unknown;
       name.is_first_name =
           !name.is_full() &&
-          (first_name_lead > 0 || (first_name_lead == 0 && is_listed && name.spelling.title != Title::rank));
-      const Gender listed = lexicon.gender_of_name(hash_bytes(name.given()));
+          (first_name_lead > 0 || (first_name_lead == 0 && is_listed && name.spelling.title.kind != AffixKind::rank));
+      const Gender listed = lexicon.gender_of_name(name.given());
       // A few pronouns may be someone else's, so it takes many to overrule the list of names.
       const bool is_well_attested = name.evidence.he + name.evidence.she >= 3 * least_uses;
       const Gender by_pronouns = name.evidence.gender_by_pronouns();
-      for (const Gender gender : {by_pronouns, listed, is_well_attested ? by_pronouns : listed, name.spelling.gender}) {
+      for (const Gender gender :
+           {by_pronouns, listed, is_well_attested ? by_pronouns : listed, name.spelling.title.gender}) {
         if (is_any(gender, Gender::masculine, Gender::feminine)) name.gender = gender;
       }
     }
@@ -231,17 +245,20 @@ class Casting {
     return unite(name, best->first);
   }
 
-  /// Refuses if a name of unknown gender would bring a man and a woman together.
+  /// Refuses if a name of unknown gender would bring a man and a woman together, or a bare one two namesakes.
   bool unite(int left, int right) {
     const Gender of_left = genders_[groups_.find(left)];
     const Gender of_right = genders_[groups_.find(right)];
-    if (genders_clash(of_left, of_right)) return false;
+    NameMarks marks = marks_[groups_.find(left)];
+    if (genders_clash(of_left, of_right) || marks.exclude(marks_[groups_.find(right)])) return false;
+    marks.absorb(marks_[groups_.find(right)]);
     groups_.unite(left, right);
+    marks_[groups_.find(left)] = marks;
     genders_[groups_.find(left)] = of_left == Gender::unknown ? of_right : of_left;
     return true;
   }
 
-  [[nodiscard]] std::span<const int> bearers(const std::string& word) const {
+  [[nodiscard]] std::span<const int> bearers(WordId word) const {
     // Only a directory has more names with one word, and no cast to speak of.
     constexpr std::size_t most = 200;
     return std::span(by_word_.at(word)).first(std::min(by_word_.at(word).size(), most));
@@ -254,11 +271,11 @@ class Casting {
 
   /// "Miss Ann Hall" is "Ann Hall", but "Mrs. Tom Hall" is not "Tom Hall".
   void join_full_name(int i) {
-    const Spelling& own = names_[i].spelling;
-    if (!names_[i].is_full() || own.title == Title::none) return;
+    const PersonName& own = names_[i].spelling;
+    if (!names_[i].is_full() || own.title.kind == AffixKind::none) return;
     const auto is_same = [&](const Name& other) {
       return other.spelling.first == own.first && other.spelling.last == own.last &&
-             (own.title != Title::missus || other.gender == Gender::feminine);
+             (own.title.kind != AffixKind::missus || other.gender == Gender::feminine);
     };
     join_obvious(i, bearers(own.last), 0, is_same);
   }
@@ -270,7 +287,7 @@ class Casting {
     const std::span<const int> candidates = bearers(name.given());
     const auto is_full = [&](const Name& other) { return other.spelling.first == name.given(); };
     const auto has_same_title = [&](const Name& other) {
-      return is_full(other) && other.spelling.title_word == name.spelling.title_word;
+      return is_full(other) && other.spelling.title.id == name.spelling.title.id;
     };
     const auto is_bare = [&](const Name& other) {
       return other.is_bare() && !meet(i, static_cast<int>(&other - names_.data()));
@@ -289,7 +306,7 @@ class Casting {
     const Name& name = names_[i];
     if (name.is_full() || name.is_first_name || name.is_bare()) return;
     const std::span<const int> family = bearers(name.spelling.last);
-    if (name.spelling.title == Title::mister && name.evidence.is_spoken_only()) {
+    if (name.spelling.title.kind == AffixKind::mister && name.evidence.is_spoken_only()) {
       // A form of address, for the man whom the narrator calls something else.
       const auto is_named = [&](const Name& other) {
         return other.is_full() && other.spelling.last == name.spelling.last;
@@ -304,12 +321,13 @@ class Casting {
       const Name& other = names_[j];
       if (j == i || other.spelling.last != name.spelling.last || genders_clash(name.gender, other.gender)) continue;
       const bool has_rival_title =
-          !other.is_full() && !other.is_bare() && other.spelling.title != Title::familiar &&
-          (name.spelling.title == Title::missus || groups_.find(j) != j || other.evidence.uses > name.evidence.uses) &&
-          !(name.spelling.title == Title::miss && other.spelling.title == Title::missus);
+          !other.is_full() && !other.is_bare() && other.spelling.title.kind != AffixKind::familiar &&
+          (name.spelling.title.kind == AffixKind::missus || groups_.find(j) != j ||
+           other.evidence.uses > name.evidence.uses) &&
+          !(name.spelling.title.kind == AffixKind::miss && other.spelling.title.kind == AffixKind::missus);
       if (has_rival_title) return;
       if (!other.is_full()) continue;
-      const bool contrasts = other.spelling.title == name.spelling.title && other.evidence.uses > least_uses;
+      const bool contrasts = other.spelling.title.kind == name.spelling.title.kind && other.evidence.uses > least_uses;
       if (contrasts || (relative != nothing && groups_.find(relative) != groups_.find(j))) return;
       relative = j;
     }
@@ -334,13 +352,15 @@ class Casting {
     const Name& name = names_[i];
     if (!name.is_bare() || name.evidence.uses < least_uses || !name.evidence.is_spoken_only()) return;
     if (familiar_.empty()) {
-      std::ranges::copy_if(people_, std::back_inserter(familiar_), [&](int j) {
-        return !names_[j].given().empty() && names_[j].evidence.uses >= 3 * least_uses;
-      });
+      std::ranges::copy_if(people_, std::back_inserter(familiar_),
+                           [&](int j) { return names_[j].given() != 0 && names_[j].evidence.uses >= 3 * least_uses; });
     }
+    const auto spelt = [&](int token) { return lower_case(described_.context.document.form(token)); };
     join_obvious(i, familiar_, 1, [&](const Name& other) {
       const int j = static_cast<int>(&other - names_.data());
-      return (!other.evidence.is_spoken_only() || other.is_full()) && is_pet_form(name.spelling.last, other.given()) &&
+      return (!other.evidence.is_spoken_only() || other.is_full()) &&
+             is_pet_form(spelt(name.spelling.words.last()),
+                         spelt(other.is_first_name ? other.spelling.words.last() : other.spelling.words.begin)) &&
              !meet(i, j);
     });
   }
@@ -360,10 +380,11 @@ class Casting {
   std::vector<Name> names_;
   std::vector<int> people_;
   std::vector<int> familiar_;
-  std::unordered_map<std::string, std::vector<int>> by_word_;
+  std::unordered_map<WordId, std::vector<int>> by_word_;
   std::map<std::pair<int, int>, int> meetings_;
   UnionFind groups_{0};
   std::vector<Gender> genders_;  ///< Of each group.
+  std::vector<NameMarks> marks_;
 };
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <unordered_map>
 
-
 #include "entity_constraints.h"
 
 namespace reconcile::ranker {
@@ -67,7 +66,7 @@ class Decoder {
     const Profile& mention = described_.mentions[m];
     const bool is_lasting_name =
         constraints_[m].has_name() || (!cast_.genders.empty() && mention.is_proper && !is_numeric(mention.name_type) &&
-                                      mention.name_type != NameType::date && !mention.is_coordination);
+                                       mention.name_type != NameType::date && !mention.is_coordination);
     if (cast_.character_of[m] == nothing && is_lasting_name && is_free_standing(described_, m)) {
       // A person's name, or in a long text any name, means whoever last went by it, however far back.
       const WordId name = word_id(on_one_line(described_.context.document.phrase(mentions_[m].label)));
@@ -162,7 +161,8 @@ class Decoder {
 
 }  // namespace
 
-Entities decode(const DocumentFeatures& described, const Ranking& ranking, const Cast& cast, const Calibration& calibration, Singletons singletons) {
+Entities decode(const DocumentFeatures& described, const Ranking& ranking, const Cast& cast,
+                const Calibration& calibration, Singletons singletons) {
   return Decoder(described, ranking, cast, calibration).run(singletons);
 }
 

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "reconcile/core/parallel.h"
+#include "reconcile/ranker/mention_features.h"
 #include "reconcile/rules/rule_resolver.h"
 #include "reconcile/sieve/sieve.h"
-#include "reconcile/ranker/mention_features.h"
 
 namespace reconcile::ranker {
 namespace {
@@ -79,7 +79,7 @@ std::vector<int> sieve_chains(const DocumentFeatures& described, std::vector<sie
 }  // namespace
 
 DocumentFeatures::DocumentFeatures(const Context& document, const SpanChooser& chooser, const WordVectors& word_vectors,
-             MentionSource mention_source)
+                                   MentionSource mention_source)
     : context(document), source(mention_source), breadth(chooser.breadth) {
   const std::vector<ChosenSpan> chosen =
       source == MentionSource::given ? std::vector<ChosenSpan>() : chooser.choose(context);

@@ -3,22 +3,16 @@
 namespace reconcile::ranker {
 namespace {
 
-/// Allows initials and short forms, as "J." and "Chris" are of "John" and "Christopher".
-bool may_be_one_name(std::string_view left, std::string_view right) {
-  if (left.size() > right.size()) std::swap(left, right);
-  if (left.ends_with('.')) left.remove_suffix(1);
-  return word_id(left) == word_id(right.substr(0, left.size()));
-}
-
 bool differ(std::string_view left, std::string_view right) {
   return !left.empty() && !right.empty() && !may_be_one_name(left, right);
 }
 
 }  // namespace
 
-EntityConstraints::EntityConstraints(const Context& context, const Profile& mention) : lexicon_(&context.lexicon) {
+EntityConstraints::EntityConstraints(const Context& context, const Profile& mention)
+    : lexicon_(&context.lexicon), marks_(mention.person.marks) {
   if (!mention.is_pronoun() && !mention.is_coordination) read_distinction(context, mention);
-  if (mention.name_type == NameType::person) read_name(context, mention);
+  if (mention.name_type == NameType::person && mention.person) take_name(context.document, mention.person);
   // A lone name may be a surname, and a noun's first sense may mislead, so neither settles gender.
   const bool is_gendered_noun =
       !mention.is_proper && context.classes[mention.head].has(WordClass::male_noun, WordClass::female_noun);
@@ -64,24 +58,12 @@ bool EntityConstraints::contrasts_with(const EntityConstraints& other) const {
   return (own.series != 0 && own.series == theirs.series) || lexicon_->are_antonyms(own.word, theirs.word);
 }
 
-void EntityConstraints::read_name(const Context& context, const Profile& mention) {
-  std::vector<std::string_view> names;
-  bool has_title = false;
-  for (int token = mention.label.begin; token < mention.label.end; ++token) {
-    const WordId word = context.word(token);
-    if (context.classes[token].is_title() && names.empty()) {
-      // "Sir" and "Aunt" go with a first name.
-      has_title = context.classes[token].has(WordClass::courtesy_title) || word == "miss"_w;
-      traits_ |= is_any(word, "mrs."_w, "mrs"_w) ? married : word == "miss"_w ? unmarried : 0U;
-    } else if (is_proper_noun(context.tag(token)) && !context.classes[token].has(WordClass::name_suffix)) {
-      names.push_back(context.document.form(token));
-    }
-  }
-  if (names.size() == 1) (has_title ? surname_ : lone_name_) = names[0];
-  if (names.size() < 2) return;
-  first_name_ = names.front();
-  surname_ = names.back();
-  middle_names_.assign(names.begin() + 1, names.end() - 1);
+void EntityConstraints::take_name(const Document& document, const PersonName& name) {
+  const std::string_view last = document.form(name.words.last());
+  (name.words.size() > 1 || name.title.precedes_surname ? surname_ : lone_name_) = last;
+  if (name.first != 0) first_name_ = document.form(name.words.begin);
+  for (int token = name.words.begin + 1; token < name.words.last(); ++token)
+    middle_names_.push_back(document.form(token));
 }
 
 bool EntityConstraints::is_other_party_than(const EntityConstraints& other) const {
@@ -115,7 +97,7 @@ bool EntityConstraints::conflicts_with(const EntityConstraints& other) const {
            ((traits_ & right) != 0 && (other.traits_ & left) != 0);
   };
   if (character_ != nothing && other.character_ != nothing) return character_ != other.character_;
-  return opposed(male, female) || opposed(cast, lifeless) || opposed(married, unmarried) ||
+  return opposed(male, female) || opposed(cast, lifeless) || marks_.exclude(other.marks_) ||
          opposed(not_they | thing, called_they) || contrasts_with(other) || is_other_party_than(other) ||
          other.is_other_party_than(*this) || opposed(one_person, thing | several | called_they) ||
          has_other_name_than(other) || other.has_other_name_than(*this);
@@ -124,6 +106,7 @@ bool EntityConstraints::conflicts_with(const EntityConstraints& other) const {
 void EntityConstraints::cast_as(int character, Gender gender) {
   character_ = character;
   distinction_ = {};
+  marks_ = {};
   traits_ &= one_person;
   traits_ |= not_they | cast;
   if (gender != Gender::unknown) traits_ |= one_person | (gender == Gender::masculine ? male : female);
@@ -132,6 +115,7 @@ void EntityConstraints::cast_as(int character, Gender gender) {
 void EntityConstraints::absorb(const EntityConstraints& other) {
   if (character_ == nothing) character_ = other.character_;
   traits_ |= other.traits_;
+  marks_.absorb(other.marks_);
   if (speaker_ == 0) speaker_ = other.speaker_;
   for (const WordId speaker : other.addressed_by_) {
     if (std::ranges::count(addressed_by_, speaker) == 0) addressed_by_.push_back(speaker);

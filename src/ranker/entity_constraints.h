@@ -26,14 +26,12 @@ class EntityConstraints {
     thing = 4,
     one_person = 8,
     several = 16,
-    married = 32,
-    unmarried = 64,
-    called_they = 128,
-    not_they = 256,
-    lifeless = 512,
-    cast = 1024
+    called_they = 32,
+    not_they = 64,
+    lifeless = 128,
+    cast = 256
   };
-  void read_name(const Context& context, const Profile& mention);
+  void take_name(const Document& document, const PersonName& name);
   [[nodiscard]] bool has_other_name_than(const EntityConstraints& other) const;
   [[nodiscard]] bool answers_to(std::string_view name) const;
 
@@ -55,6 +53,7 @@ class EntityConstraints {
   Distinction distinction_;
   int character_ = nothing;
   unsigned traits_ = 0;
+  NameMarks marks_;
   std::string_view first_name_;
   std::string_view surname_;
   std::string_view lone_name_;  ///< Which of the two it is, is not known.

@@ -30,30 +30,35 @@ std::vector<int> key_entities(const DocumentFeatures& described, const Entities&
 void spread_names(const DocumentFeatures& described, std::vector<int>& entity_of) {
   const std::vector<int> labelled = entity_of;
   for (int m = 0; m < described.size(); ++m) {
-    for (int other = 0; other < described.size() && labelled[m] != nothing && described.mentions[m].is_proper; ++other) {
-      if (entity_of[other] == nothing && described.mentions[other].name_content.nests(described.mentions[m].name_content))
+    for (int other = 0; other < described.size() && labelled[m] != nothing && described.mentions[m].is_proper;
+         ++other) {
+      if (entity_of[other] == nothing &&
+          described.mentions[other].name_content.nests(described.mentions[m].name_content))
         entity_of[other] = labelled[m];
     }
   }
 }
 
-void label_mentions(const DocumentFeatures& described, const Supervision& supervision, const std::vector<int>& entity_of,
-                    Example& example) {
+void label_mentions(const DocumentFeatures& described, const Supervision& supervision,
+                    const std::vector<int>& entity_of, Example& example) {
   std::set<int> referring_heads;
   if (supervision.referring != nullptr) {
-    for (const TokenRange range : *supervision.referring) referring_heads.insert(head_key_of(described.context, range).root);
+    for (const TokenRange range : *supervision.referring)
+      referring_heads.insert(head_key_of(described.context, range).root);
   }
   for (int m = 0; m < described.size(); ++m) {
     const bool in_chain = entity_of[m] != nothing && supervision.key[entity_of[m]].size() > 1;
     example.in_chain.push_back(supervision.is_partial ? Label::unknown : label_of(in_chain));
-    example.referring.push_back(
-        supervision.referring == nullptr ? Label::unknown : label_of(referring_heads.contains(described.mentions[m].root)));
+    example.referring.push_back(supervision.referring == nullptr
+                                    ? Label::unknown
+                                    : label_of(referring_heads.contains(described.mentions[m].root)));
   }
 }
 
 }  // namespace
 
-Example make_example(const DocumentFeatures& described, const MentionFeatures& features, const Supervision& supervision) {
+Example make_example(const DocumentFeatures& described, const MentionFeatures& features,
+                     const Supervision& supervision) {
   Example example{.vectors = described.vectors};
   for (int m = 0; m < described.size(); ++m) features.append(described, m, example.features);
   std::vector<int> entity_of = key_entities(described, supervision.key);
@@ -61,7 +66,6 @@ Example make_example(const DocumentFeatures& described, const MentionFeatures& f
   if (supervision.is_partial) spread_names(described, entity_of);
   label_mentions(described, supervision, entity_of, example);
 
-  
   for (int m = 0; m < described.size(); ++m) {
     const Profile& anaphor = described.mentions[m];
     if (supervision.is_partial && (labelled[m] == nothing || !(anaphor.is_pronoun() || anaphor.is_proper))) continue;
@@ -82,7 +86,7 @@ Example make_example(const DocumentFeatures& described, const MentionFeatures& f
                 : a.is_proper || a.animacy == Animacy::inanimate ? Label::wrong
                                                                  : Label::unknown;
       }
-      
+
       example.links.push_back(label);
     }
   }

@@ -55,7 +55,9 @@ WordId kind(const Subject& p) { return conjoin(p.facts.kind); }
 WordId pronoun_and_relation(const Subject& p) { return conjoin(p.pronoun(), p.m.role); }
 WordId lemma(const Subject& p) { return conjoin(p.facts.lemma); }
 WordId first_word(const Subject& p) { return conjoin(p.context.word(p.begin)); }
-WordId last_word(const Subject& p) { return conjoin(p.m.range.last() == p.m.head ? 0 : p.context.word(p.m.range.last())); }
+WordId last_word(const Subject& p) {
+  return conjoin(p.m.range.last() == p.m.head ? 0 : p.context.word(p.m.range.last()));
+}
 WordId word_before(const Subject& p) { return conjoin(p.context.word(p.begin - 1)); }
 WordId word_after(const Subject& p) { return conjoin(p.context.word(p.end)); }
 WordId head_tag_and_determiner(const Subject& p) { return conjoin(p.context.tag(p.m.head), p.m.determiner); }
@@ -64,9 +66,13 @@ WordId tags_before(const Subject& p) { return conjoin(p.context.tag(p.begin - 2)
 WordId tags_after(const Subject& p) { return conjoin(p.context.tag(p.end), p.context.tag(p.end + 1)); }
 WordId length(const Subject& p) { return conjoin(magnitude(p.m.range.size(), 5), p.facts.kind); }
 WordId name_type(const Subject& p) { return conjoin(p.m.name_type, p.m.name == p.m.range); }
-WordId coordination(const Subject& p) { return conjoin(p.m.role, p.tree.relation(p.m.root) == Relation::conj, p.m.is_coordination); }
+WordId coordination(const Subject& p) {
+  return conjoin(p.m.role, p.tree.relation(p.m.root) == Relation::conj, p.m.is_coordination);
+}
 WordId role_and_clause(const Subject& p) { return conjoin(p.facts.role, p.tree.relation(p.governor)); }
-WordId governor_tag(const Subject& p) { return conjoin(p.m.role, p.context.tag(p.governor), p.tree.has_child(p.governor, Relation::cop)); }
+WordId governor_tag(const Subject& p) {
+  return conjoin(p.m.role, p.context.tag(p.governor), p.tree.has_child(p.governor, Relation::cop));
+}
 WordId governor_lemma(const Subject& p) { return conjoin(p.context.lemmas[p.governor], p.m.is_subject()); }
 WordId preposition(const Subject& p) { return conjoin(p.context.word(p.tree.child(p.m.root, Relation::case_marker))); }
 WordId modifiers(const Subject& p) { return conjoin(modifier_relations(p)); }
@@ -76,24 +82,52 @@ WordId gender(const Subject& p) { return conjoin(p.facts.gender); }
 WordId animacy_and_type(const Subject& p) { return conjoin(p.m.animacy, p.m.meaning->type); }
 WordId wordnet_category(const Subject& p) { return conjoin(p.m.meaning->category); }
 WordId noun_class(const Subject& p) { return conjoin(p.m.meaning->first_class); }
-WordId lemma_repeats(const Subject& p) { return conjoin(p.facts.lemma_repeats.first, p.facts.lemma_repeats.second, p.facts.kind); }
-WordId text_repeats(const Subject& p) { return conjoin(p.facts.text_repeats.first, p.facts.text_repeats.second, p.facts.kind); }
-WordId place_in_sieve_chain(const Subject& p) { return conjoin(magnitude(p.facts.chain_rank, 4), p.facts.next_in_chain == nothing, p.facts.kind); }
+WordId lemma_repeats(const Subject& p) {
+  return conjoin(p.facts.lemma_repeats.first, p.facts.lemma_repeats.second, p.facts.kind);
+}
+WordId text_repeats(const Subject& p) {
+  return conjoin(p.facts.text_repeats.first, p.facts.text_repeats.second, p.facts.kind);
+}
+WordId place_in_sieve_chain(const Subject& p) {
+  return conjoin(magnitude(p.facts.chain_rank, 4), p.facts.next_in_chain == nothing, p.facts.kind);
+}
 WordId speech(const Subject& p) { return conjoin(p.m.voice.is_quoted(), p.m.voice.turn == nothing, p.pronoun()); }
 WordId place_in_sentence(const Subject& p) { return conjoin(magnitude(p.begin - p.sentence().begin, 5), p.facts.role); }
-WordId sentence_shape(const Subject& p) { return conjoin(magnitude(p.sentence().size(), 5), is_verb(p.context.tag(p.governor)), p.context.word(p.sentence().last()) == "?"_w); }
+WordId sentence_shape(const Subject& p) {
+  return conjoin(magnitude(p.sentence().size(), 5), is_verb(p.context.tag(p.governor)),
+                 p.context.word(p.sentence().last()) == "?"_w);
+}
 WordId sentence_number(const Subject& p) { return conjoin(std::min(p.m.sentence, 3), p.facts.kind); }
 WordId depth(const Subject& p) { return conjoin(std::min(p.tree.depth(p.m.root), 5), p.m.outermost == p.index); }
-WordId pleonastic(const Subject& p) { return conjoin(is_pleonastic(p.context, p.m), p.pronoun(), p.tree.has_child(p.governor, Relation::ccomp, Relation::csubj, Relation::xcomp)); }
-WordId function_word_and_governor(const Subject& p) { return !p.is_function_word() ? 0 : conjoin(p.pronoun(), p.context.lemmas[p.governor]); }
-WordId function_word_and_next(const Subject& p) { return !p.is_function_word() ? 0 : conjoin(p.pronoun(), p.context.word(p.end)); }
-WordId pronoun_and_next_two(const Subject& p) { return !p.m.is_pronoun() ? 0 : conjoin(p.pronoun(), p.context.word(p.end), p.context.word(p.end + 1)); }
-WordId pronoun_and_previous(const Subject& p) { return !p.m.is_pronoun() ? 0 : conjoin(p.pronoun(), p.context.word(p.begin - 1)); }
-WordId span_confidence(const Subject& p) { return conjoin(static_cast<int>(p.facts.span_probability * 4), p.facts.span_status); }
+WordId pleonastic(const Subject& p) {
+  return conjoin(is_pleonastic(p.context, p.m), p.pronoun(),
+                 p.tree.has_child(p.governor, Relation::ccomp, Relation::csubj, Relation::xcomp));
+}
+WordId function_word_and_governor(const Subject& p) {
+  return !p.is_function_word() ? 0 : conjoin(p.pronoun(), p.context.lemmas[p.governor]);
+}
+WordId function_word_and_next(const Subject& p) {
+  return !p.is_function_word() ? 0 : conjoin(p.pronoun(), p.context.word(p.end));
+}
+WordId pronoun_and_next_two(const Subject& p) {
+  return !p.m.is_pronoun() ? 0 : conjoin(p.pronoun(), p.context.word(p.end), p.context.word(p.end + 1));
+}
+WordId pronoun_and_previous(const Subject& p) {
+  return !p.m.is_pronoun() ? 0 : conjoin(p.pronoun(), p.context.word(p.begin - 1));
+}
+WordId span_confidence(const Subject& p) {
+  return conjoin(static_cast<int>(p.facts.span_probability * 4), p.facts.span_status);
+}
 WordId inside_name(const Subject& p) { return conjoin(is_part_of_name(p), p.m.is_embedded); }
-WordId mood(const Subject& p) { return conjoin(is_negated(p), p.context.word(p.tree.child(p.governor, Relation::mark)), p.context.tag(p.tree.child(p.governor, Relation::aux)) == Tag::MD); }
+WordId mood(const Subject& p) {
+  return conjoin(is_negated(p), p.context.word(p.tree.child(p.governor, Relation::mark)),
+                 p.context.tag(p.tree.child(p.governor, Relation::aux)) == Tag::MD);
+}
 WordId word_lists(const Subject& p) { return conjoin(p.context.classes[p.m.head].bits & lists_up_to_ordinals); }
-WordId apposition(const Subject& p) { return conjoin(p.m.role == Relation::appos, p.tree.has_child(p.m.root, Relation::appos), modifier_relations(p) != 0, p.described.source); }
+WordId apposition(const Subject& p) {
+  return conjoin(p.m.role == Relation::appos, p.tree.has_child(p.m.root, Relation::appos), modifier_relations(p) != 0,
+                 p.described.source);
+}
 
 struct Feature {
   std::string_view name;
@@ -174,7 +208,8 @@ FeatureSet MentionFeatures::describe() const {
 
 void MentionFeatures::append(const DocumentFeatures& described, int mention, std::vector<WordId>& hashes) const {
   const of_mention::Subject subject{described, mention};
-  for (int place = 0; place < size(); ++place) hashes.push_back(mix(of_mention::table[chosen_[place]].of(subject), place));
+  for (int place = 0; place < size(); ++place)
+    hashes.push_back(mix(of_mention::table[chosen_[place]].of(subject), place));
 }
 
 }  // namespace reconcile::ranker

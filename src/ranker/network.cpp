@@ -16,6 +16,7 @@ RECONCILE_VECTORISED float pair_layer(const float* a, const float* m, const floa
   Lanes sum[parts];
 #pragma GCC unroll 8
   for (int i = 0; i < parts; ++i) sum[i] = of_a[i] + of_m[i];
+
   for (const std::size_t feature : rows) {
     const auto* row = reinterpret_cast<const Lanes*>(table + feature * pair_width);
 #pragma GCC unroll 8
@@ -72,8 +73,8 @@ float Network::score(const float* a, const float* m, PairRows features, float* h
   return pair_layer(a, m, pair_embeddings[0], features, pair_weights[0], hidden);
 }
 
-void Network::backward(const float* a, const float* m, PairRows features, const float* hidden, float error,
-                       float* of_a, float* of_m, Network& gradient) const {
+void Network::backward(const float* a, const float* m, PairRows features, const float* hidden, float error, float* of_a,
+                       float* of_m, Network& gradient) const {
   std::array<float, pair_width> of_sum{};
   for (int i = 0; i < pair_width; ++i) of_sum[i] = hidden[i] > 0 ? error * pair_weights[0][i] : 0;
   add_scaled(gradient.pair_weights[0], hidden, error, pair_width);

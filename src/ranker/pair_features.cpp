@@ -63,7 +63,16 @@ Match match_of(const Pair& p) {
   return p.same_lemma ? Match::lemma : Match::none;
 }
 
-enum class Construction : std::uint8_t { none, apposition, predication, same_head, nested, coarguments, conjuncts, same_sentence };
+enum class Construction : std::uint8_t {
+  none,
+  apposition,
+  predication,
+  same_head,
+  nested,
+  coarguments,
+  conjuncts,
+  same_sentence
+};
 
 Construction construction_of(const Pair& p) {
   if (!p.same_sentence) return Construction::none;
@@ -111,65 +120,148 @@ bool says(const Pair& p, const Profile& speaker, const Profile& spoken) {
 }
 
 bool is_addressed(const Pair& p, const Profile& hearer, const Profile& spoken) {
-  const bool is_told = spoken.voice.speaker != nothing && hearer.governor == p.context.tree.head(spoken.voice.speaker) &&
-                       !hearer.is_subject();
+  const bool is_told = spoken.voice.speaker != nothing &&
+                       hearer.governor == p.context.tree.head(spoken.voice.speaker) && !hearer.is_subject();
   return spoken.is(PronounGroup::you) &&
          (is_told || (hearer.role == Relation::vocative && hearer.voice.speech == spoken.voice.speech));
 }
 
-auto kinds(const Pair& p) {  return combine(p.of_a.kind, p.kind, p.a.is_pronoun() && p.a.pronoun.group == p.m.pronoun.group); }
+auto kinds(const Pair& p) {
+  return combine(p.of_a.kind, p.kind, p.a.is_pronoun() && p.a.pronoun.group == p.m.pronoun.group);
+}
 
-auto sentence_distance(const Pair& p) {  return combine(distance<10>(p.m.sentence - p.a.sentence), p.kind, p.a.is_pronoun()); }
+auto sentence_distance(const Pair& p) {
+  return combine(distance<10>(p.m.sentence - p.a.sentence), p.kind, p.a.is_pronoun());
+}
 
-auto mention_distance(const Pair& p) {  return combine(distance<11>(p.anaphor - p.antecedent), p.kind); }
+auto mention_distance(const Pair& p) { return combine(distance<11>(p.anaphor - p.antecedent), p.kind); }
 
-auto word_distance(const Pair& p) {  return combine(distance<9>(p.m.range.begin - p.a.range.end), p.m.is_pronoun(), p.same_sentence); }
+auto word_distance(const Pair& p) {
+  return combine(distance<9>(p.m.range.begin - p.a.range.end), p.m.is_pronoun(), p.same_sentence);
+}
 
-auto paragraph_distance(const Pair& p) {  return combine(up_to<2>(p.m.paragraph - p.a.paragraph), p.kind); }
+auto paragraph_distance(const Pair& p) { return combine(up_to<2>(p.m.paragraph - p.a.paragraph), p.kind); }
 
-auto compatible_rank(const Pair& p) {  return combine(up_to<6>(p.is_compatible ? 1 + p.nearer.compatible : 0), p.kind, p.a.is_pronoun()); }
+auto compatible_rank(const Pair& p) {
+  return combine(up_to<6>(p.is_compatible ? 1 + p.nearer.compatible : 0), p.kind, p.a.is_pronoun());
+}
 
-auto nearer_rivals(const Pair& p) {  return combine(up_to<3>(p.nearer.compatible_nouns), up_to<2>(p.nearer.compatible_subjects), p.a.is_subject(), p.kind); }
+auto nearer_rivals(const Pair& p) {
+  return combine(up_to<3>(p.nearer.compatible_nouns), up_to<2>(p.nearer.compatible_subjects), p.a.is_subject(), p.kind);
+}
 
-auto genders(const Pair& p) {  return combine(up_to<Gender::either>(p.of_a.gender), up_to<Gender::either>(p.of_m.gender), p.m.is_pronoun(), p.a.is_pronoun()); }
+auto genders(const Pair& p) {
+  return combine(up_to<Gender::either>(p.of_a.gender), up_to<Gender::either>(p.of_m.gender), p.m.is_pronoun(),
+                 p.a.is_pronoun());
+}
 
-auto agreement(const Pair& p) {  return combine(up_to<Agreement::unknown>(number_agreement(p.a, p.m)), up_to<Agreement::unknown>(animacy_agreement(p.a, p.m)), p.kind, p.a.is_coordination); }
+auto agreement(const Pair& p) {
+  return combine(up_to<Agreement::unknown>(number_agreement(p.a, p.m)),
+                 up_to<Agreement::unknown>(animacy_agreement(p.a, p.m)), p.kind, p.a.is_coordination);
+}
 
-auto rule_decisions(const Pair& p) { const RuleDecisions& rules = p.described.decisions; return combine(p.of_a.name_chain == p.of_m.name_chain, p.of_a.sieve_chain == p.of_m.sieve_chain, rules.chain[p.antecedent] == rules.chain[p.anaphor], rules.pronoun_antecedent[p.anaphor] == p.antecedent, p.kind); }
+auto rule_decisions(const Pair& p) {
+  const RuleDecisions& rules = p.described.decisions;
+  return combine(p.of_a.name_chain == p.of_m.name_chain, p.of_a.sieve_chain == p.of_m.sieve_chain,
+                 rules.chain[p.antecedent] == rules.chain[p.anaphor],
+                 rules.pronoun_antecedent[p.anaphor] == p.antecedent, p.kind);
+}
 
-auto antecedent_chain(const Pair& p) { const bool is_latest = p.of_a.next_in_chain == nothing || p.of_a.next_in_chain >= p.anaphor; return combine(distance<6>(p.of_a.chain_rank), is_latest, p.kind); }
+auto antecedent_chain(const Pair& p) {
+  const bool is_latest = p.of_a.next_in_chain == nothing || p.of_a.next_in_chain >= p.anaphor;
+  return combine(distance<6>(p.of_a.chain_rank), is_latest, p.kind);
+}
 
-auto string_match(const Pair& p) {  return combine(up_to<Match::text>(match_of(p)), p.kind, p.a.is_proper); }
+auto string_match(const Pair& p) { return combine(up_to<Match::text>(match_of(p)), p.kind, p.a.is_proper); }
 
-auto shared_words(const Pair& p) {  return combine(p.are_nouns && p.a.content.includes(p.m.content), p.are_nouns && p.m.content.includes(p.a.content), p.a.content.intersects(p.m.content), p.same_lemma, p.kind); }
+auto shared_words(const Pair& p) {
+  return combine(p.are_nouns && p.a.content.includes(p.m.content), p.are_nouns && p.m.content.includes(p.a.content),
+                 p.a.content.intersects(p.m.content), p.same_lemma, p.kind);
+}
 
-auto modifiers(const Pair& p) { const Profile& a = p.a; const Profile& m = p.m; return combine(a.modifiers.empty(), m.modifiers.empty(), a.modifiers.includes(m.modifiers), m.modifiers.includes(a.modifiers), p.same_lemma, a.range.last() > a.head + 1, m.range.last() > m.head + 1, m.is_proper); }
+auto modifiers(const Pair& p) {
+  const Profile& a = p.a;
+  const Profile& m = p.m;
+  return combine(a.modifiers.empty(), m.modifiers.empty(), a.modifiers.includes(m.modifiers),
+                 m.modifiers.includes(a.modifiers), p.same_lemma, a.range.last() > a.head + 1,
+                 m.range.last() > m.head + 1, m.is_proper);
+}
 
-auto names(const Pair& p) { const Profile& a = p.a; const Profile& m = p.m; return combine(p.are_nouns && (a.is_proper || m.is_proper) && is_alias(a, m), p.are_names && is_demonym(a, m), a.name_content.nests(m.name_content), a.content.contains(m.head_word), m.content.contains(a.head_word), p.are_names, a.name_type == m.name_type, a.range.nests(m.range), m.name_type == NameType::person); }
+auto names(const Pair& p) {
+  const Profile& a = p.a;
+  const Profile& m = p.m;
+  return combine(p.are_nouns && (a.is_proper || m.is_proper) && is_alias(a, m), p.are_names && is_demonym(a, m),
+                 a.name_content.nests(m.name_content), a.content.contains(m.head_word), m.content.contains(a.head_word),
+                 p.are_names, a.name_type == m.name_type, a.range.nests(m.range), m.name_type == NameType::person);
+}
 
-auto lemma_rank(const Pair& p) {  return combine(up_to<4>(p.same_lemma ? 1 + p.nearer.same_lemma : 0), p.kind, p.of_a.kind == indefinite); }
+auto lemma_rank(const Pair& p) {
+  return combine(up_to<4>(p.same_lemma ? 1 + p.nearer.same_lemma : 0), p.kind, p.of_a.kind == indefinite);
+}
 
-auto same_neighbours(const Pair& p) { const auto same = [&](int of_a, int of_m) { return p.context.word(of_a) == p.context.word(of_m); }; const TokenRange a = p.a.range; const TokenRange m = p.m.range; return combine(same(a.begin, m.begin), same(a.begin - 1, m.begin - 1), same(a.end, m.end), p.same_lemma, p.kind); }
+auto same_neighbours(const Pair& p) {
+  const auto same = [&](int of_a, int of_m) { return p.context.word(of_a) == p.context.word(of_m); };
+  const TokenRange a = p.a.range;
+  const TokenRange m = p.m.range;
+  return combine(same(a.begin, m.begin), same(a.begin - 1, m.begin - 1), same(a.end, m.end), p.same_lemma, p.kind);
+}
 
-auto head_similarity(const Pair& p) {  return combine(similarity(p, p.are_nouns && !p.same_lemma, Vector::head, Vector::head), up_to<verb>(p.kind), p.a.is_proper); }
+auto head_similarity(const Pair& p) {
+  return combine(similarity(p, p.are_nouns && !p.same_lemma, Vector::head, Vector::head), up_to<verb>(p.kind),
+                 p.a.is_proper);
+}
 
-auto phrase_similarity(const Pair& p) {  return combine(similarity(p, p.are_nouns, Vector::phrase, Vector::phrase), p.same_lemma, p.are_names); }
+auto phrase_similarity(const Pair& p) {
+  return combine(similarity(p, p.are_nouns, Vector::phrase, Vector::phrase), p.same_lemma, p.are_names);
+}
 
-auto wordnet(const Pair& p) { const Meaning& a = *p.a.meaning; const Meaning& m = *p.m.meaning; const bool compares = p.are_nouns && !p.same_lemma && !p.m.is_name; const auto is_instance = [&](Synset sense) { return is_kind_of(p.context.lexicon, sense, m); }; return combine(compares && a.sense_set.intersects(m.sense_set), compares && a.ancestors.intersects(m.sense_set), compares && std::ranges::any_of(p.a.named_senses, is_instance), a.type != SemanticType::unknown && a.type == m.type, p.a.is_proper, p.kind); }
+auto wordnet(const Pair& p) {
+  const Meaning& a = *p.a.meaning;
+  const Meaning& m = *p.m.meaning;
+  const bool compares = p.are_nouns && !p.same_lemma && !p.m.is_name;
+  const auto is_instance = [&](Synset sense) { return is_kind_of(p.context.lexicon, sense, m); };
+  return combine(compares && a.sense_set.intersects(m.sense_set), compares && a.ancestors.intersects(m.sense_set),
+                 compares && std::ranges::any_of(p.a.named_senses, is_instance),
+                 a.type != SemanticType::unknown && a.type == m.type, p.a.is_proper, p.kind);
+}
 
-auto construction(const Pair& p) {  return combine(up_to<Construction::same_sentence>(construction_of(p)), pronoun_form(p), p.a.is_pronoun(), p.described.source == MentionSource::predicted); }
+auto construction(const Pair& p) {
+  return combine(up_to<Construction::same_sentence>(construction_of(p)), pronoun_form(p), p.a.is_pronoun(),
+                 p.described.source == MentionSource::predicted);
+}
 
-auto clauses(const Pair& p) {  return combine(up_to<Clauses::other>(clauses_of(p)), up_to<Role::other>(p.of_a.role), pronoun_form(p), p.a.is_pronoun()); }
+auto clauses(const Pair& p) {
+  return combine(up_to<Clauses::other>(clauses_of(p)), up_to<Role::other>(p.of_a.role), pronoun_form(p),
+                 p.a.is_pronoun());
+}
 
-auto roles(const Pair& p) {  return combine(up_to<Role::other>(p.of_a.role), up_to<Role::other>(p.of_m.role), up_to<2>(p.m.sentence - p.a.sentence), p.m.is_pronoun()); }
+auto roles(const Pair& p) {
+  return combine(up_to<Role::other>(p.of_a.role), up_to<Role::other>(p.of_m.role),
+                 up_to<2>(p.m.sentence - p.a.sentence), p.m.is_pronoun());
+}
 
-auto parallel_verbs(const Pair& p) { const bool same_verb = p.are_governed && p.context.lemmas[p.a.governor] == p.context.lemmas[p.m.governor]; return combine(same_verb, p.a.role == p.m.role, p.kind); }
+auto parallel_verbs(const Pair& p) {
+  const bool same_verb = p.are_governed && p.context.lemmas[p.a.governor] == p.context.lemmas[p.m.governor];
+  return combine(same_verb, p.a.role == p.m.role, p.kind);
+}
 
-auto verb_similarity(const Pair& p) { const Vector of_a = p.a.is_pronoun() ? Vector::governor : Vector::head; return combine(similarity(p, p.are_governed && p.m.is_pronoun(), of_a, Vector::governor), p.a.is_pronoun(), pronoun_form(p)); }
+auto verb_similarity(const Pair& p) {
+  const Vector of_a = p.a.is_pronoun() ? Vector::governor : Vector::head;
+  return combine(similarity(p, p.are_governed && p.m.is_pronoun(), of_a, Vector::governor), p.a.is_pronoun(),
+                 pronoun_form(p));
+}
 
-auto voices(const Pair& p) { const Voice& a = p.a.voice; const Voice& m = p.m.voice; return combine(party(p.of_a.kind), party(p.kind), a.id == m.id, up_to<Turns::one_is_narration>(turns_of(p)), a.id == m.addressee, a.addressee == m.id); }
+auto voices(const Pair& p) {
+  const Voice& a = p.a.voice;
+  const Voice& m = p.m.voice;
+  return combine(party(p.of_a.kind), party(p.kind), a.id == m.id, up_to<Turns::one_is_narration>(turns_of(p)),
+                 a.id == m.addressee, a.addressee == m.id);
+}
 
-auto speaker_and_hearer(const Pair& p) {  return combine(party(p.of_a.kind), party(p.kind), says(p, p.a, p.m), says(p, p.m, p.a), is_addressed(p, p.a, p.m) || is_addressed(p, p.m, p.a)); }
+auto speaker_and_hearer(const Pair& p) {
+  return combine(party(p.of_a.kind), party(p.kind), says(p, p.a, p.m), says(p, p.m, p.a),
+                 is_addressed(p, p.a, p.m) || is_addressed(p, p.m, p.a));
+}
 
 struct Feature {
   std::string_view name;

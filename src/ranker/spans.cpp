@@ -3,7 +3,6 @@
 #include <bit>
 #include <cmath>
 
-
 #include "reconcile/mentions/extractor.h"
 #include "reconcile/syntax/noun_phrases.h"
 
@@ -105,8 +104,9 @@ std::vector<Option> find_options(const Context& context, Breadth breadth) {
   }
   for (const TokenRange range : names_inside_names(context)) add(range, named);
 
-  std::sort(options.begin(), options.end(),
-            [](const Option& a, const Option& b) { return a.head_key != b.head_key ? a.head_key < b.head_key : a.range < b.range; });
+  std::sort(options.begin(), options.end(), [](const Option& a, const Option& b) {
+    return a.head_key != b.head_key ? a.head_key < b.head_key : a.range < b.range;
+  });
   std::vector<Option> distinct;
   for (const Option& option : options) {
     if (distinct.empty() || distinct.back().range != option.range) distinct.push_back(option);
@@ -147,21 +147,20 @@ FeatureIds features_of(const Context& context, const Option& option, int rank) {
     return gap > 0 && gap < context.document.size() && context.name_of[gap] != nothing &&
            context.name_of[gap] == context.name_of[gap - 1];
   };
-  const std::array<WordId, 14> values{
-      mix(mix(option.sources, syntax), rank == 0),
-      mix(mix(option.sources, head), rank == 0),
-      mix(mix(role(dropped), syntax), head),
-      mix(role(dropped), opener(dropped)),
-      mix(mix(role(kept), syntax), head),
-      mix(role(kept), opener(kept)),
-      mix(of(context.tag(begin - 1)), of(context.tag(begin))),
-      mix(of(context.tag(end - 1)), of(context.tag(end))),
-      context.word(end),
-      context.word(begin),
-      context.word(begin - 1),
-      mix(std::bit_width(of(end - begin)), syntax),
-      mix(mix(cuts_name(begin), cuts_name(end)), of(context.name_type(root))),
-      mix(context.lemmas[root], opener(dropped))};
+  const std::array<WordId, 14> values{mix(mix(option.sources, syntax), rank == 0),
+                                      mix(mix(option.sources, head), rank == 0),
+                                      mix(mix(role(dropped), syntax), head),
+                                      mix(role(dropped), opener(dropped)),
+                                      mix(mix(role(kept), syntax), head),
+                                      mix(role(kept), opener(kept)),
+                                      mix(of(context.tag(begin - 1)), of(context.tag(begin))),
+                                      mix(of(context.tag(end - 1)), of(context.tag(end))),
+                                      context.word(end),
+                                      context.word(begin),
+                                      context.word(begin - 1),
+                                      mix(std::bit_width(of(end - begin)), syntax),
+                                      mix(mix(cuts_name(begin), cuts_name(end)), of(context.name_type(root))),
+                                      mix(context.lemmas[root], opener(dropped))};
   FeatureIds features(values.size());
   for (int i = 0; i < count(values); ++i) features[i] = static_cast<std::uint16_t>(mix(values[i], i));
   return features;

@@ -43,9 +43,10 @@ double add_ranking_loss(const Network& network, const Example& example, const Ma
     for (int i = 0; i < pairs; ++i) {
       const int pair = anaphor.first_pair + i;
       const Label label = example.links[pair];
-      predicted.push_back(label == Label::unknown ? excluded
-                                                  : network.score(projected[first + example.pairs.antecedents[pair]], projected[m],
-                                                                  example.pairs.features(pair), hidden[i]));
+      predicted.push_back(label == Label::unknown
+                              ? excluded
+                              : network.score(projected[first + example.pairs.antecedents[pair]], projected[m],
+                                              example.pairs.features(pair), hidden[i]));
       correct.push_back(label == Label::right ? predicted.back() : excluded);
     }
     predicted.push_back(projected[m][Network::new_entity]);
@@ -61,8 +62,8 @@ double add_ranking_loss(const Network& network, const Example& example, const Ma
       if (std::abs(error) < negligible_error) continue;
       const int pair = anaphor.first_pair + i;
       const int a = first + example.pairs.antecedents[pair];
-      network.backward(projected[a], projected[m], example.pairs.features(pair), hidden[i], error, of_projected[a], of_projected[m],
-                       gradient);
+      network.backward(projected[a], projected[m], example.pairs.features(pair), hidden[i], error, of_projected[a],
+                       of_projected[m], gradient);
     }
   }
   for (int i = 0; i < example.vectors.rows; ++i) {
@@ -125,7 +126,8 @@ double add_gradient(const Network& network, const std::vector<const Example*>& e
     // The first feature says where the mentions came from, which is never in doubt.
     for (int i = 0; i < each; ++i) {
       if (i > 0 && noise.random.chance(noise.feature_dropout)) rows[mention * each + i] = nothing;
-      if (rows[mention * each + i] != nothing) gradient.mention_embeddings.uses.emplace_back(rows[mention * each + i], mention);
+      if (rows[mention * each + i] != nothing)
+        gradient.mention_embeddings.uses.emplace_back(rows[mention * each + i], mention);
     }
   }
   Matrix hidden;
@@ -171,7 +173,7 @@ void index_examples(std::vector<ExampleGroup>& groups, FeatureIndex& index) {
   for (ExampleGroup& group : groups) {
     for (Example& example : group.views) {
       for (const WordId feature : std::exchange(example.features, {})) example.rows.push_back(index[feature]);
-}
+    }
   }
 }
 

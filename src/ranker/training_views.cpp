@@ -87,8 +87,7 @@ void TrainingViews::teach_spans(SpanChooser& chooser) const {
 
 int TrainingViews::size() const { return groups_a_document * count(documents_) + extras(); }
 
-void TrainingViews::for_each_view(const Weights& weights,
-                               const std::function<void(const View&)>& visit) const {
+void TrainingViews::for_each_view(const Weights& weights, const std::function<void(const View&)>& visit) const {
   const SpanChooser& chooser = weights.chooser;
   const WordVectors& vectors = *weights.vectors;
   parallel_for(size(), [&](int group) {

@@ -28,7 +28,9 @@ void Weights::load(const ModelFile& file) {
 }
 
 FeatureSets Weights::feature_sets() const {
-  return {{"span", {.version = SpanChooser::version}}, {"mention", mention_features.describe()}, {"pair", pair_feature_set()}};
+  return {{"span", {.version = SpanChooser::version}},
+          {"mention", mention_features.describe()},
+          {"pair", pair_feature_set()}};
 }
 
 Calibration Weights::calibration_for(const ResolveOptions& options) const {

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "reconcile/core/log.h"
-#include "reconcile/mentions/relations.h"
 #include "reconcile/learn/linear_model.h"
+#include "reconcile/mentions/relations.h"
 
 namespace reconcile::recall {
 namespace {

@@ -5,8 +5,8 @@
 #include "reconcile/core/log.h"
 #include "reconcile/core/parallel.h"
 #include "reconcile/mentions/relations.h"
-#include "reconcile/recall/recall_model.h"
 #include "reconcile/metrics/entity_scores.h"
+#include "reconcile/recall/recall_model.h"
 #include "reconcile/sieve/sieve_resolver.h"
 
 namespace reconcile {
@@ -42,7 +42,9 @@ class RecallResolver : public Resolver {
  public:
   explicit RecallResolver(const Options& config) : model_(config.section("recall_model")), sieve_(config, true) {}
 
-  void read_training_settings(const Options& config) override { model_.read_training_settings(config.section("recall_model")); }
+  void read_training_settings(const Options& config) override {
+    model_.read_training_settings(config.section("recall_model"));
+  }
   [[nodiscard]] FeatureSets feature_sets() const override { return {{"recall", {.version = 1}}}; }
   [[nodiscard]] bool is_rule_based() const override { return false; }
   [[nodiscard]] bool has_probabilities() const override { return model_.uses_features(); }
@@ -70,7 +72,7 @@ class RecallResolver : public Resolver {
       return documents;
     };
     model_.train(labelled(data.train, data.mentions), labelled(data.dev, data.mentions),
-                  model_.uses_vectors() ? data.vectors(model_.vector_words()) : nullptr, data.seed);
+                 model_.uses_vectors() ? data.vectors(model_.vector_words()) : nullptr, data.seed);
     for (const MentionSource source : {MentionSource::predicted, MentionSource::given}) {
       cutoffs_[source == MentionSource::given] = tune(model_, labelled(data.dev, source), data.dev, source);
     }
@@ -84,8 +86,7 @@ class RecallResolver : public Resolver {
       log::warn("{} has {} mentions; the recall model pairs each with the {} before it (config key window)",
                 excerpt(context.document.name), mentions.size(), sieve_.window());
     }
-    const std::vector<Judgement> judged =
-        model_.judge(context, mentions, sieve_.window(), cutoffs);
+    const std::vector<Judgement> judged = model_.judge(context, mentions, sieve_.window(), cutoffs);
     return cluster(context, mentions, judged, cutoffs, options);
   }
 
@@ -170,6 +171,8 @@ class RecallResolver : public Resolver {
 
 }  // namespace
 
-std::unique_ptr<Resolver> make_recall_resolver(const Options& config) { return std::make_unique<RecallResolver>(config); }
+std::unique_ptr<Resolver> make_recall_resolver(const Options& config) {
+  return std::make_unique<RecallResolver>(config);
+}
 
 }  // namespace reconcile

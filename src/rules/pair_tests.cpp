@@ -20,7 +20,12 @@ bool measures(const Profile& a, const Profile& m) {
 }  // namespace
 
 Pair::Pair(const Context& document, const Profiles& mentions, const RuleDecisions& by_rules, int earlier, int later)
-    : context(document), decisions(by_rules), a_index(earlier), m_index(later), a(mentions[earlier]), m(mentions[later]) {
+    : context(document),
+      decisions(by_rules),
+      a_index(earlier),
+      m_index(later),
+      a(mentions[earlier]),
+      m(mentions[later]) {
   is_alias = (a.name_type != NameType::none || m.name_type != NameType::none || (a.is_proper && m.is_proper)) &&
              reconcile::is_alias(a, m);
   if (a.sentence != m.sentence) return;

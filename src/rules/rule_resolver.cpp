@@ -73,7 +73,8 @@ class RuleResolver {
   [[nodiscard]] int for_noun_phrase(int anaphor) const {
     const Profile& m = mentions_[anaphor];
     const bool holds_name = !m.last_name_content.empty();
-    const bool is_definite = !holds_name && is_any(m.determiner, Determiner::the, Determiner::demonstrative, Determiner::possessive);
+    const bool is_definite =
+        !holds_name && is_any(m.determiner, Determiner::the, Determiner::demonstrative, Determiner::possessive);
     if (is_definite ? is_unique(m) : is_lone_title(m)) return nothing;
     const auto links = m.is_name     ? links_name
                        : holds_name  ? links_name_holder
@@ -181,6 +182,8 @@ class RuleResolver {
 
 }  // namespace
 
-RuleDecisions apply_rules(const Context& context, const Profiles& mentions) { return RuleResolver(context, mentions).run(); }
+RuleDecisions apply_rules(const Context& context, const Profiles& mentions) {
+  return RuleResolver(context, mentions).run();
+}
 
 }  // namespace reconcile

@@ -41,7 +41,8 @@ Clusters::Clusters(const Profiles& mentions) : mentions_(mentions) {
                          Attributes::of(mention),
                          {mention.content.begin(), mention.content.end()},
                          {},
-                         !mention.is_pronoun()});
+                         !mention.is_pronoun(),
+                         {mention.person.marks.military_rank, mention.person.marks.generation}});
   }
 }
 
@@ -70,6 +71,7 @@ void Clusters::merge(int left, int right) {
   pooled = {pooled.number | more.number, pooled.gender | more.gender, pooled.animacy | more.animacy,
             pooled.name_type | more.name_type};
   kept.has_noun = kept.has_noun || gone.has_noun;
+  kept.marks.absorb(gone.marks);
   for (const WordId word : gone.words) {
     const auto place = std::ranges::lower_bound(kept.words, word);
     if (place == kept.words.end() || *place != word) kept.words.insert(place, word);
@@ -83,6 +85,7 @@ void Clusters::set_apart(int left, int right) {
 }
 
 bool Clusters::are_apart(int left, int right) const {
+  if (of(left).marks.exclude(of(right).marks)) return true;
   if (of(left).rivals.size() > of(right).rivals.size()) std::swap(left, right);
   return std::ranges::any_of(of(left).rivals, [&](int rival) { return id_[rival] == id_[right]; });
 }

@@ -25,6 +25,7 @@ struct Cluster {
   std::vector<WordId> words;  ///< Sorted: the members' content words.
   std::vector<int> rivals;    ///< Mentions that a discourse constraint has set against a member.
   bool has_noun = false;
+  NameMarks marks;
 };
 
 /// The entities built so far.

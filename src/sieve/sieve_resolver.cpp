@@ -32,15 +32,15 @@ Entities SieveResolver::cluster(const Context& context, const Profiles& mentions
   return group_mentions(plain, sieve::run(context, mentions, settings, proposals), options.singletons);
 }
 
-  void SieveResolver::warn_if_crowded(const Document& document, const Profiles& mentions) const {
-    const int window = std::min(settings_.window, settings_.near_window);
-    for (int m = window + 1; m < count(mentions); ++m) {
-      if (mentions[m].sentence - mentions[m - window - 1].sentence > sieve::speaker_reach) continue;
-      return log::warn(
-          "{}: a few sentences hold over {} mentions, and a pronoun looks no further back (config keys "
-          "near_window and window)",
-          excerpt(document.name), window);
-    }
+void SieveResolver::warn_if_crowded(const Document& document, const Profiles& mentions) const {
+  const int window = std::min(settings_.window, settings_.near_window);
+  for (int m = window + 1; m < count(mentions); ++m) {
+    if (mentions[m].sentence - mentions[m - window - 1].sentence > sieve::speaker_reach) continue;
+    return log::warn(
+        "{}: a few sentences hold over {} mentions, and a pronoun looks no further back (config keys "
+        "near_window and window)",
+        excerpt(document.name), window);
   }
+}
 
 }  // namespace reconcile

@@ -1,14 +1,12 @@
 #include "reconcile/syntax/titles.h"
 
-#include "reconcile/lexicon/word_lists.h"
+#include "reconcile/lexicon/titles.h"
 
 namespace reconcile {
 namespace {
 
 bool is_title(const Document& document, int token) {
-  const WordId word = document.words[token];
-  return is_capitalised(document.form(token)) &&
-         (classes_of(word).has(WordClass::courtesy_title) || is_any(word, "miss"_w, "sir"_w));
+  return affix_of(document.words[token]).attaches && is_capitalised(document.form(token));
 }
 
 void attach(std::vector<Dependency>& arcs, TokenRange sentence, int title, TokenRange name) {

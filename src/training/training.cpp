@@ -5,9 +5,9 @@
 #include "reconcile/accurate/export.h"
 #include "reconcile/core/log.h"
 #include "reconcile/core/parallel.h"
-#include "reconcile/models/catalogue.h"
 #include "reconcile/metrics/entity_scores.h"
 #include "reconcile/metrics/report.h"
+#include "reconcile/models/catalogue.h"
 
 namespace reconcile {
 namespace {
@@ -111,10 +111,10 @@ TrainedFile train_model(Setup setup, const InputOptions& input, AnnotationOption
     tallies[i] = score_entities(data.dev[i].key, model.resolve(data.dev[i].document, options));
   });
   TrainedFile trained{model.to_file(setup.saved_config), score_table(sum(tallies))};
-  const std::string source =
-      importer != nullptr ? "weights imported from PyTorch"
-                          : fmt::format("{} documents, the first from {}", data.train.size(),
-                                        std::filesystem::path(data.train[0].location.file).filename().string());
+  const std::string source = importer != nullptr
+                                 ? "weights imported from PyTorch"
+                                 : fmt::format("{} documents, the first from {}", data.train.size(),
+                                               std::filesystem::path(data.train[0].location.file).filename().string());
   trained.file.put("provenance", Provenance{source, trained.dev_report});
   return trained;
 }

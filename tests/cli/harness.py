@@ -18,6 +18,13 @@ needs_release_build = unittest.skipUnless(
 )
 
 
+needs_encoder = unittest.skipUnless(
+    os.environ.get("RECONCILE_BUILD_TYPE", "Release") == "Release"
+    and subprocess.run([PROGRAM, "resolve", "-m", "accurate"], input=b"", capture_output=True).returncode == 0,
+    "needs a release build, and 'reconcile model pull accurate'",
+)
+
+
 class ProgramTest(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()

@@ -237,6 +237,9 @@ class Running(WithEncoder):
         self.refuses("do not fit", *packing, "--init", "default")
         self.refuses("--init", *packing, status=2)
         self.call(*packing, "--init", RANKER)
-        for model in ("accurate.model", MODEL):
+        self.call(
+            "import", "weights.safetensors", "--init", RANKER, "--encoder", self.encoder, "--dev", DEMO, "-o", "i.model"
+        )
+        for model in ("accurate.model", "i.model", MODEL):
             scores = self.resolved_scores(DEMO, "-m", model, "--encoder", self.encoder, "--mentions", "given")
             self.assertGreater(scores["conll"], 50)

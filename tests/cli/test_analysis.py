@@ -79,7 +79,7 @@ class RecallModels(ProgramTest):
     @needs_release_build
     def test_on_ontogum(self):
         dev = DATA / "ontogum/dev.conll"
-        self.assertGreater(self.resolved_scores(dev, "-m", "sieve")["conll"], 50)
+        self.assertGreater(self.resolved_scores(dev, "-m", "sieve")["conll"], 59.8)
         corpus = ["--train", DATA / "ontogum/train.conll", "--dev", dev, "--mentions", "given"]
         log = self.call("train", "--config", "sieve-combined", *corpus).stderr
         for mentions in ["predicted", "given"]:

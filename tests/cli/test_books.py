@@ -6,7 +6,7 @@ from collections import Counter
 from harness import DATA, ROOT, ProgramTest, needs_corpora, needs_release_build
 
 sys.path.append(str(ROOT / "scripts"))
-from check_characters import find_character, find_characters  # noqa: E402
+from checks.characters import find_character, find_characters  # noqa: E402
 
 MEN = ["Mr. Thorne", "Mr. Aldous", "Aldous", "Edmund"]
 WOMEN = ["Mrs. Thorne", "Margaret", "Susan", "Harriet"]

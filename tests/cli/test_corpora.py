@@ -20,15 +20,15 @@ class Corpora(ProgramTest):
                     self.refuses("the key holds no coreference", "score", path, path)
 
     def test_the_built_in_reconcile_model(self):
-        self.assertGreater(self.resolved_scores(DEV, "-m", "reconcile")["conll"], 53)
-        self.assertGreater(self.resolved_scores(DEV, "-m", "reconcile", "--mentions", "given")["conll"], 62)
+        self.assertGreater(self.resolved_scores(DEV, "-m", "reconcile")["conll"], 53.3)
+        self.assertGreater(self.resolved_scores(DEV, "-m", "reconcile", "--mentions", "given")["conll"], 65.2)
         extracted = self.resolved_scores(DEV, "-m", "reconcile", "--singletons", "keep")
-        self.assertGreater(extracted["metrics"]["mentions"]["recall"], 90)
+        self.assertGreater(extracted["metrics"]["mentions"]["recall"], 91.5)
 
     @needs_release_build
     def test_training_on_ontogum(self):
         self.call("train", "--config", "conll.json", "--train", DATA / "ontogum/train.conll", "--dev", DEV)
-        self.assertGreater(self.resolved_scores(DEV, "-m", "conll.model")["conll"], 53)
+        self.assertGreater(self.resolved_scores(DEV, "-m", "conll.model")["conll"], 53.3)
         blank = self.write("blank.conll", blank_coreference(DEV.read_text()))
         self.assertEqual(self.out("resolve", "-m", "conll.model", blank), self.out("resolve", "-m", "conll.model", DEV))
 

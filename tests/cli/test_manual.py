@@ -15,6 +15,8 @@ class Manual(ProgramTest):
         self.assertEqual(self.completions("resolve", "-m", "s"), ["sieve"])
         self.assertEqual(self.completions("score", "--singletons", ""), ["keep", "drop"])
         self.assertEqual(self.completions("model", "p"), ["pull"])
+        self.assertEqual(self.completions("train", "--set", "clusterer.name=b"), ["clusterer.name=best_first"])
+        self.assertEqual(self.completions("convert", "--from", "co"), ["conll", "conllu"])
         self.assertEqual(self.completions("resolve", "sto"), [])
 
     def test_the_page_and_zsh_know_every_flag(self):

@@ -123,14 +123,19 @@ class Reading(ProgramTest):
         path = self.write("m.conllu", conllu(*rows))
         self.assertEqual(json.loads(self.out("convert", path, "--to", "jsonl"))["text"], "Vino del mar")
         self.assertIn("Vino [del mar](1)", self.out("convert", path, "--to", "pretty"))
-        self.assertEqual(json.loads(self.out("convert", path, "--to", "e2e"))["sentences"], [["Vino", "de", "el", "mar"]])
+        self.assertEqual(
+            json.loads(self.out("convert", path, "--to", "e2e"))["sentences"], [["Vino", "de", "el", "mar"]]
+        )
 
 
 class Heads(ProgramTest):
     def cat(self, name, opening, parsed, **fields):
         trees = ["2 det", "4 nsubj", "2 advmod", "0 root", "4 obj"] if parsed else ["_ _"] * 5
         words = zip(
-            ["The", "cat", "there", "licked", "itself"], trees, [opening, "_", "Entity=e1)", "_", "Entity=(e1)"], strict=True
+            ["The", "cat", "there", "licked", "itself"],
+            trees,
+            [opening, "_", "Entity=e1)", "_", "Entity=(e1)"],
+            strict=True,
         )
         return self.write(name, conllu(*(f"{i} {' '.join(row)}" for i, row in enumerate(words, 1)), **fields))
 
@@ -156,7 +161,7 @@ class Heads(ProgramTest):
 
 
 class WrittenConllu(ProgramTest):
-    """What scripts/check_conllu.py has the UD validator confirm."""
+    """What scripts/check conllu has the UD validator confirm."""
 
     def written(self, *texts):
         return self.out(

@@ -2,7 +2,7 @@ import json
 import subprocess
 import sys
 
-from harness import DATA, DEMO, ROOT, ProgramTest, needs_corpora, needs_release_build
+from harness import DATA, DEMO, ROOT, ProgramTest, needs_corpora, needs_encoder, needs_release_build
 
 TEXT = "Clara parked her scooter near the bakery."
 QUICK = ["--set", "network.epochs=2"]
@@ -48,31 +48,26 @@ class Ranker(ProgramTest):
         self.call("train", "--config", "conll.json")
         self.assertRegex(self.out("model", "info", "conll.model"), r"(?s)demo\.conll.*CoNLL.*averaged_perceptron")
 
-    def test_version_1_models_still_open(self):
-        for options in [
-            ["-m", "ranker-v1.model"],
-            ["-m", "sieve-combined-v1.model"],
-            ["--annotator", "annotator-v1.model"],
-        ]:
-            scores = self.resolved_scores(DEMO, options[0], ROOT / "tests/data" / options[1])
-            self.assertGreater(scores["conll"], 50)
-
     def test_the_built_in_models_stay_small(self):
-        sizes = {path.stem: path.stat().st_size for path in (ROOT / "data/models").iterdir()}
-        self.assertLess(sizes.pop("accurate"), 10e6)
-        self.assertLess(sum(sizes.values()), 20e6)
+        self.assertLess(
+            sum(path.stat().st_size for kind in ("models", "assets") for path in (ROOT / "data" / kind).iterdir()), 35e6
+        )
 
     @needs_corpora
     @needs_release_build
     def test_the_model_card_s_figures_hold(self):
-        card = subprocess.check_output([sys.executable, "-B", ROOT / "scripts/evaluate_default.py", DATA], text=True)
-        tables = [[row.strip("| ").split(" | ") for row in table.split("\n")[4:] if row] for table in card.split("###")]
-        ontogum, _, [(singletons, calibration)], [gap], _ = tables[1:]
-        predicted, own_layers, conllu, given, candidates = (float(row[-1]) for row in ontogum)
-        self.assertGreater(min(predicted, own_layers), 62)
-        self.assertGreater(conllu, 65)
-        self.assertGreater(given, 78)
-        self.assertGreater(candidates, conllu)
-        self.assertGreater(float(singletons), 80)
-        self.assertLess(float(calibration), 5)
-        self.assertGreater(float(gap[0]), 64)
+        figures = json.loads(
+            subprocess.check_output([sys.executable, "-B", ROOT / "scripts/evaluate.py", DATA, "--json"])
+        )
+        # Each a point under the measured one.
+        for row, floor in zip(figures["ontogum"], [62.4, 65.2, 65.8, 80.0, 70.6], strict=True):
+            self.assertGreater(row[-1], floor, row[0])
+        self.assertGreater(figures["mention_f1"], 91.8)
+        self.assertLess(figures["calibration_error"], 2.8)
+        self.assertGreater(figures["gap"][0], 70.1)
+
+    @needs_corpora
+    @needs_encoder
+    def test_the_accurate_model_s_score_holds(self):
+        scores = self.resolved_scores(DATA / "ontogum/dev.conll", "--annotate", "all", "-m", "accurate")
+        self.assertGreater(scores["conll"], 68.1)

@@ -18,7 +18,9 @@ class Scripts(ProgramTest):
         self.assertEqual(result.stdout.count("CoNLL"), 4, result.stderr)
 
     def test_generated_text_is_well_formed(self):
-        lines = subprocess.check_output([sys.executable, "-B", ROOT / "scripts/generate_text.py"], text=True)
+        lines = subprocess.check_output(
+            [sys.executable, "-B", ROOT / "scripts/training_data/generate_text.py"], text=True
+        )
         for record in map(json.loads, lines.splitlines()):
             self.assertFalse(set(record["text"]) & set("[]{}¶_"), record["text"])
         sample = self.write("sample.jsonl", "".join(lines.splitlines(True)[:200]))

@@ -98,6 +98,3 @@ class Models(ProgramTest):
             ("upgrade", good[:16] + b"\x63" + good[17:]),
         ]:
             self.refuses(message, "resolve", "-m", self.write("bad.model", content), DEMO)
-
-    def test_a_version_1_model_still_opens(self):
-        self.assertGreater(self.resolved_scores(DEMO, "-m", ROOT / "tests/data/pairwise-v1.model")["conll"], 60)

@@ -4,13 +4,13 @@
 #include <cstdlib>
 
 #include "reconcile/core/parallel.h"
+#include "reconcile/evaluation/drop_in.h"
+#include "reconcile/evaluation/pairing.h"
 #include "reconcile/io/reader.h"
 #include "reconcile/learn/word_vectors.h"
 #include "reconcile/mentions/extractor.h"
 #include "reconcile/models/layers.h"
 #include "reconcile/models/model.h"
-#include "reconcile/evaluation/pairing.h"
-#include "reconcile/evaluation/drop_in.h"
 #include "reconcile/syntax/conversion.h"
 
 // One libFuzzer entry for every reader. RECONCILE_FUZZ_TARGET names a format, or "model", "config" or "vectors".

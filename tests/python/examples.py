@@ -1,7 +1,7 @@
 """The code blocks of the README and docs.
 
 A block's first word is its language. A second word names the slow check that runs it in place of the test suite:
-`examples.py install` for scripts/check-release, and `examples.py torch` in a Python with PyTorch.
+`examples.py install` for scripts/check release, and `examples.py torch` in a Python with PyTorch.
 """
 
 import json

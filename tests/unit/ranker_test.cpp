@@ -31,7 +31,8 @@ std::string chained(const std::string& text, const std::vector<std::string>& spa
   const Marked marked(text, spans);
   Ranking ranking{{{}}, std::vector<bool>(spans.size(), true)};
   for (int m = 1; m < count(spans); ++m) ranking.choices.push_back({{m - 1, 0.9F}});
-  return test::show(marked.document, decode(marked.described, ranking, Cast::none(marked.described.size()), {}, Singletons::keep));
+  return test::show(marked.document,
+                    decode(marked.described, ranking, Cast::none(marked.described.size()), {}, Singletons::keep));
 }
 
 }  // namespace
@@ -49,6 +50,9 @@ TEST_CASE("a chain of pronouns cannot join entities that conflict") {
       {"Anna Berg", "She", "Ms. Berg", true},
       {"Christopher Berg", "He", "Chris", true},
       {"Anna", "She", "Dr. Berg", false},
+      {"Jane Berg", "She", "Janet Berg", false},
+      {"J. Berg", "She", "Janet Berg", true},
+      {"Captain Berg", "He", "Colonel Berg", false},
   }));
   const std::string text = first + " said so. " + pronoun + " left. " + second + " said no.";
   CHECK(chained(text, {first, pronoun, second}) == first + ", " + pronoun + (is_joined ? ", " : "; ") + second);
@@ -57,11 +61,12 @@ TEST_CASE("a chain of pronouns cannot join entities that conflict") {
 TEST_CASE("probability adds up over an entity, and must pass the threshold") {
   const Marked marked("Anna met Maria. She smiled. She left.", {"Anna", "Maria", "She", "She#2"});
   const Ranking ranking{{{}, {}, {{0, 0.9F}}, {{1, 0.4F}, {2, 0.3F}, {0, 0.25F}}}, std::vector<bool>(4, true)};
-  const Entities entities = decode(marked.described, ranking, Cast::none(marked.described.size()), {}, Singletons::drop);
+  const Entities entities =
+      decode(marked.described, ranking, Cast::none(marked.described.size()), {}, Singletons::drop);
   REQUIRE(test::show(marked.document, entities) == "Anna, She, She");
   CHECK(entities[0][2].probability.value_or(0) == Approx(0.55));
-  CHECK(test::show(marked.document, decode(marked.described, ranking, Cast::none(marked.described.size()), {.threshold = 0.6}, Singletons::drop)) ==
-        "Anna, She");
+  CHECK(test::show(marked.document, decode(marked.described, ranking, Cast::none(marked.described.size()),
+                                           {.threshold = 0.6}, Singletons::drop)) == "Anna, She");
 }
 
 TEST_CASE("a name stays reachable at any distance, among a bounded number of candidates") {

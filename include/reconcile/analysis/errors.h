@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "reconcile/lexicon/lexicon.h"
 #include "reconcile/evaluation/pairing.h"
+#include "reconcile/lexicon/lexicon.h"
 
 namespace reconcile {
 

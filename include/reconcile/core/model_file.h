@@ -46,7 +46,7 @@ class ModelFile {
     writer(value);
     pack(section, writer.take(), compression_level);
   }
-  
+
   /// Takes a section from a model whose bytes outlive this one, as a built-in model's do.
   void borrow(const ModelFile& other, const std::string& section) { sections_[section] = other.packed(section); }
 

@@ -49,7 +49,8 @@ class Options {
 
   /// The row of a stage table that the key names. The default is `fallback`, or else the first.
   template <class Stage>
-  [[nodiscard]] const Stage& stage(std::string_view key, std::span<const Stage> table, std::string_view fallback = {}) const {
+  [[nodiscard]] const Stage& stage(std::string_view key, std::span<const Stage> table,
+                                   std::string_view fallback = {}) const {
     return table[index_of(key, text(key, fallback.empty() ? table[0].name : fallback), stage_names(table))];
   }
 

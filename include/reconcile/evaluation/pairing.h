@@ -5,8 +5,8 @@
 
 #include "reconcile/core/entities.h"
 #include "reconcile/io/reader.h"
-#include "reconcile/metrics/matching.h"
 #include "reconcile/metrics/entity_scores.h"
+#include "reconcile/metrics/matching.h"
 
 namespace reconcile {
 

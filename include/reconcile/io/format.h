@@ -33,7 +33,7 @@ struct FormatInfo {
   std::string (*write)(const Record&, const Entities&, const WriteOptions&) = nullptr;
   /// What starts an output, given its first document's name.
   std::string (*head)(std::string_view) = nullptr;
-  bool is_prose = false;    ///< A blank line goes between documents.
+  bool is_prose = false;     ///< A blank line goes between documents.
   bool lists_words = false;  ///< It keeps the input's tokens, and needs no types or names of mentions.
 };
 

@@ -26,7 +26,9 @@ struct LinearExample {
   std::vector<FeatureIds> options;
   int right = 0;
 
-  static LinearExample yes_or_no(FeatureIds features, bool is_yes) { return {{std::move(features), {}}, is_yes ? 0 : 1}; }
+  static LinearExample yes_or_no(FeatureIds features, bool is_yes) {
+    return {{std::move(features), {}}, is_yes ? 0 : 1};
+  }
 };
 
 struct LinearSettings {

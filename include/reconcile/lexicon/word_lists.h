@@ -7,7 +7,7 @@
 
 namespace reconcile {
 
-/// The sections of data/words.txt.
+/// The sections of data/words.txt, and the titles and suffixes of data/titles.txt. Add only to the end.
 enum class WordClass : std::uint8_t {
   male_title,
   female_title,

@@ -4,6 +4,7 @@
 
 #include "reconcile/core/entities.h"
 #include "reconcile/mentions/context.h"
+#include "reconcile/mentions/person_name.h"
 #include "reconcile/mentions/word_set.h"
 
 namespace reconcile {
@@ -41,6 +42,7 @@ struct Profile {
   NameType name_type = NameType::none;  ///< Of the named entity that it shares its head with.
   TokenRange name;                      ///< That entity.
   TokenRange label;                     ///< The name, or the phrase up to its head.
+  PersonName person;
   Determiner determiner = Determiner::other;
   Relation role = Relation::dep;  ///< A conjunct has its first conjunct's.
   int governor = nothing;
@@ -67,7 +69,7 @@ struct Profile {
   WordId capitals = 0;        ///< Its letters, if it is written in capitals.
   WordId initials = 0;        ///< Of its capitalised words; 0 unless there are several.
   WordId short_initials = 0;  ///< The same without company designators.
-  WordId first_content_word = 0;
+
   WordSet content;
   WordSet modifiers;
   WordSet name_content;

@@ -21,6 +21,11 @@ bool in_predication(const Context& context, const Profile& a, const Profile& m);
 /// Whether they are subject and object, or the like, of one verb, so that only a reflexive could join them.
 bool are_coarguments(const Context& context, const Profile& a, const Profile& m);
 
+/// Whether titles or suffixes show them to be two people of one name.
+inline bool are_namesakes(const Profile& a, const Profile& m) {
+  return a.person && a.person.last == m.person.last && a.person.marks.exclude(m.person.marks);
+}
+
 bool is_acronym(const Profile& a, const Profile& m);
 /// Whether they are variants of one name, date or sum.
 bool is_alias(const Profile& a, const Profile& m);

@@ -18,7 +18,8 @@ class Model {
   static Model for_config(const std::string& config_path, const std::vector<std::string>& overrides = {});
 
   /// With no lexicon or annotator of its own, it takes the built-in one.
-  Model(std::string name, RunSetup setup, std::optional<Lexicon> lexicon, std::shared_ptr<const Annotator> annotator = {});
+  Model(std::string name, RunSetup setup, std::optional<Lexicon> lexicon,
+        std::shared_ptr<const Annotator> annotator = {});
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Resolver& resolver() const { return *setup_.resolver; }
@@ -42,7 +43,5 @@ class Model {
   std::string learnt_annotator_;  ///< The fingerprint of the one that the weights were learnt with.
   WordId weights_ = 0;
 };
-
-
 
 }  // namespace reconcile

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "reconcile/rules/pair_tests.h"
 #include "reconcile/pairwise/row.h"
+#include "reconcile/rules/pair_tests.h"
 
 namespace reconcile {
 
@@ -24,7 +24,6 @@ struct Feature {
 
 std::span<const Feature> all();
 std::span<const std::string_view> names();
-
 
 }  // namespace feature
 

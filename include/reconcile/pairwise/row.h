@@ -1,8 +1,8 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <bit>
+#include <cstdint>
 
 namespace reconcile {
 

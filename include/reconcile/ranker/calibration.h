@@ -32,6 +32,7 @@ class DevSet {
 };
 
 /// Sets the weights' calibration for every source of mentions.
-void calibrate(Weights& weights, const TrainingData& data, const Lexicon& lexicon, const ThresholdSearch& search, const Decoding& decoding, const DevSet::Rank& rank);
+void calibrate(Weights& weights, const TrainingData& data, const Lexicon& lexicon, const ThresholdSearch& search,
+               const Decoding& decoding, const DevSet::Rank& rank);
 
 }  // namespace reconcile::ranker

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "reconcile/learn/word_vectors.h"
-#include "reconcile/rules/rule_resolver.h"
 #include "reconcile/ranker/spans.h"
 #include "reconcile/resolver/resolver.h"
+#include "reconcile/rules/rule_resolver.h"
 
 namespace reconcile::ranker {
 
@@ -50,7 +50,7 @@ struct MentionFacts {
 class DocumentFeatures {
  public:
   DocumentFeatures(const Context& document, const SpanChooser& chooser, const WordVectors& word_vectors,
-        MentionSource mention_source);
+                   MentionSource mention_source);
 
   const Context& context;
   const MentionSource source;
@@ -62,7 +62,6 @@ class DocumentFeatures {
   Matrix vectors;
 
   [[nodiscard]] int size() const { return count(mentions); }
-  
 
   /// The earlier mentions, however far back, that share a head, a name or a speaker with this one. They are few.
   [[nodiscard]] std::span<const int> far_antecedents(int anaphor) const {

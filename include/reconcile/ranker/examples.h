@@ -37,6 +37,7 @@ struct Supervision {
   bool has_true_spans = true;
 };
 
-Example make_example(const DocumentFeatures& described, const MentionFeatures& features, const Supervision& supervision);
+Example make_example(const DocumentFeatures& described, const MentionFeatures& features,
+                     const Supervision& supervision);
 
 }  // namespace reconcile::ranker

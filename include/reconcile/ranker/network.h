@@ -66,8 +66,8 @@ struct Network {
   /// `a` and `m` are rows of the projection. Leaves the pair layer's activations in `hidden`.
   float score(const float* a, const float* m, PairRows features, float* hidden) const;
   /// Adds the gradient of `error` times that score.
-  void backward(const float* a, const float* m, PairRows features, const float* hidden, float error,
-                float* of_a, float* of_m, Network& gradient) const;
+  void backward(const float* a, const float* m, PairRows features, const float* hidden, float error, float* of_a,
+                float* of_m, Network& gradient) const;
 
   [[nodiscard]] bool fits(int mention_features, int vector_size) const;
 };

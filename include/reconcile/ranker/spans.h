@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "reconcile/core/entities.h"
-#include "reconcile/mentions/context.h"
 #include "reconcile/learn/linear_model.h"
+#include "reconcile/mentions/context.h"
 
 namespace reconcile::ranker {
 

@@ -41,8 +41,7 @@ class TrainingViews {
   /// The number of groups.
   [[nodiscard]] int size() const;
   /// Groups are visited in parallel.
-  void for_each_view(const Weights& weights,
-                     const std::function<void(const View&)>& visit) const;
+  void for_each_view(const Weights& weights, const std::function<void(const View&)>& visit) const;
 
  private:
   struct Views {

@@ -4,12 +4,10 @@
 #include <vector>
 
 #include "reconcile/core/options.h"
-#include "reconcile/recall/target_pairs.h"
 #include "reconcile/learn/linear_model.h"
+#include "reconcile/recall/target_pairs.h"
 
 namespace reconcile::recall {
-
-
 
 /// Negative pairs more than this many sentences apart are left out of training, as in the paper.
 constexpr int training_window = 2;

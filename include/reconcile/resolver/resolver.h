@@ -7,10 +7,10 @@
 
 #include "reconcile/core/entities.h"
 #include "reconcile/core/manifest.h"
+#include "reconcile/core/options.h"
 #include "reconcile/io/record.h"
 #include "reconcile/learn/word_vectors.h"
 #include "reconcile/mentions/finders.h"
-#include "reconcile/core/options.h"
 
 namespace reconcile {
 
@@ -44,7 +44,8 @@ struct TrainingData {
       reannotate;
 };
 
-/// A system that is built from the settings for running it, and then either trained or loaded. `resolve` may run on many threads.
+/// A system that is built from the settings for running it, and then either trained or loaded. `resolve` may run on
+/// many threads.
 class Resolver {
  public:
   virtual ~Resolver() = default;

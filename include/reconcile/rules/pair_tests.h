@@ -36,7 +36,6 @@ constexpr Value same = 3;
 constexpr Value yes = compatible;
 constexpr Value no = incompatible;
 
-
 inline Value holds(bool test) { return test ? compatible : incompatible; }
 
 inline Value unless(bool test) { return holds(!test); }

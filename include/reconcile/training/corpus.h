@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "reconcile/models/config.h"
 #include "reconcile/io/reader.h"
+#include "reconcile/models/config.h"
 
 namespace reconcile {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "reconcile/training/annotator_training.h"
 #include "reconcile/models/layers.h"
 #include "reconcile/models/model.h"
+#include "reconcile/training/annotator_training.h"
 
 namespace reconcile {
 

@@ -38,7 +38,7 @@ def _flatten(words: _Words, name: str) -> tuple[list[str], list[int]]:
 
 
 def _pair(value: Any, name: str, keys: tuple[str, str]) -> tuple[Any, Any]:
-    """Two values, from a pair or from a dict as in JSON Lines. Unpacking would take a dict's keys or a str's letters."""
+    """Two values, from a pair or from a dict as in JSON Lines. Unpacking would take a dict's keys."""
     if isinstance(value, Mapping):
         pair = [value[key] for key in keys if key in value]
     else:

@@ -1,7 +1,6 @@
-#!/usr/bin/env python3
 """Shows how well a book's characters hold together.
 
-Usage: check_characters.py BOOK MODEL NAME...
+Usage: scripts/check characters BOOK MODEL NAME...
 """
 
 import json

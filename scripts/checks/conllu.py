@@ -1,7 +1,6 @@
-#!/usr/bin/env python3
 """Checks our CoNLL-U with the UD validator at level 2, and that udapi finds in it the entities of our JSON Lines.
 
-Usage: check_conllu.py [INPUT...], with a Python that has udtools and udapi. Some awkward texts are always checked.
+Usage: scripts/check conllu [INPUT...], with a Python that has udtools and udapi. Some awkward texts are always checked.
 """
 
 import importlib

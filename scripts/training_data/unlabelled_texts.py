@@ -1,16 +1,16 @@
-#!/usr/bin/env python3
 """Prints, as JSON Lines, the texts that the accurate model labels for the default model to learn from.
 
-Usage: unlabelled_texts.py DATA_FOLDER
+Usage: PYTHONPATH=scripts python3 -m training_data.unlabelled_texts DATA_FOLDER
 """
 
 import json
 from collections.abc import Iterator
 from pathlib import Path
 
-import gap
 from bench.texts import plain_texts
 from measure import data_folder
+
+from . import gap
 
 PASSAGE_WORDS = 800
 PASSAGES_A_BOOK = 40

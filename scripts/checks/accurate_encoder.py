@@ -1,9 +1,8 @@
-#!/usr/bin/env python3
 """Compares our encoder with Hugging Face's, and runs the manual's training example.
 
 Needs torch and transformers, and the build that scripts/test makes.
 
-Usage: check_accurate.py DATA_FOLDER
+Usage: scripts/check accurate_encoder DATA_FOLDER
 """
 
 import json

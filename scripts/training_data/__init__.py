@@ -1,0 +1,1 @@
+"""What scripts/rebuild-models makes its data with."""
