@@ -41,6 +41,18 @@ struct Entity {
   std::size_t id = 0;
   std::string name;
   std::vector<Mention> mentions;
+  std::string type;                   ///< "person", "organization", "place" or "other".
+  std::vector<std::string> aliases;   ///< Its distinct names, commonest first.
+  std::vector<std::string> pronouns;  ///< Of "he", "she", "it" and "they", those that the text uses for it.
+};
+
+/// Quoted words that someone says.
+struct Quotation {
+  std::size_t start = 0;  ///< In code points, with the marks.
+  std::size_t end = 0;
+  std::optional<std::size_t> speaker;  ///< An id for `Document::entity`.
+  std::optional<std::size_t> addressee;
+  double probability = 0;  ///< That the speaker is right.
 };
 
 /// One document: UTF-8 `text`, or `turns`, or `tokens`.
@@ -60,7 +72,13 @@ class Document {
   [[nodiscard]] const std::string& text() const;
   [[nodiscard]] std::vector<std::string> tokens() const;
   [[nodiscard]] const std::vector<Entity>& entities() const;
-  /// As `reconcile resolve --to FORMAT` writes it: "resolved", "jsonl", "html", "pretty", "conll", "conllu" or "e2e".
+  /// In text order. One inside another comes after it.
+  [[nodiscard]] const std::vector<Quotation>& quotations() const;
+  /// The speakers and addressees that are mentioned only once. Their ids follow those of `entities`.
+  [[nodiscard]] const std::vector<Entity>& bystanders() const;
+  /// From either list.
+  [[nodiscard]] const Entity& entity(std::size_t id) const;
+  /// As `reconcile resolve --to FORMAT` writes it, such as "resolved", "jsonl", "html" or "quotations".
   [[nodiscard]] std::string write(const std::string& format) const;
 
   /// For handing a document to another process. Only the release that wrote the bytes reads them.

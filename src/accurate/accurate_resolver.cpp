@@ -32,6 +32,7 @@ class AccurateResolver : public ImportedResolver {
   }
 
   [[nodiscard]] bool is_rule_based() const override { return false; }
+  [[nodiscard]] bool finds_speakers() const override { return decoding_.has_speakers; }
   [[nodiscard]] Singletons singletons() const override { return decoding_.singletons; }
 
   [[nodiscard]] FeatureSets feature_sets() const override {
@@ -77,15 +78,13 @@ class AccurateResolver : public ImportedResolver {
     });
   }
 
-  [[nodiscard]] Entities resolve(const Context& context, const ResolveOptions& options) const override {
+  [[nodiscard]] Resolution resolve(const Context& context, const ResolveOptions& options) const override {
     const WordStates states = read(context.document);
     const DocumentFeatures described(context, weights_.chooser, *weights_.vectors, options.mentions);
     const auto [ranking, boundary_queries] = head_.rank(weights_, described, states);
-    Entities entities =
-        decode(described, ranking, decoding_.cast_of(described), weights_.calibration_for(options), options.singletons);
-    if (described.source == MentionSource::predicted)
-      move_boundaries(entities, described, head_, states, boundary_queries);
-    return entities;
+    Resolution found = decode(described, ranking, Characters(described, decoding_), weights_.calibration_for(options), options);
+    if (described.source == MentionSource::predicted) move_boundaries(found.entities, described, head_, states, boundary_queries);
+    return found;
   }
 
  private:

@@ -2,13 +2,19 @@
 #include "reconcile/core/parallel.h"
 #include "reconcile/metrics/metrics.h"
 #include "reconcile/models/resolve_run.h"
+#include "reconcile/io/entity_summary.h"
 
 namespace reconcile::api {
 
 struct Document::State {
   Record record;
-  Entities found;
+  Resolution found;
   std::vector<Entity> entities;
+  std::vector<Entity> bystanders;
+  std::vector<Quotation> quotations;
+
+  /// Fills the public lists from `found`.
+  void describe();
 
   void fields(auto& archive) {
     archive(record.location.file, record.format, record.source, record.is_one_of_many, record.document, found);
@@ -42,27 +48,37 @@ auto with_public_errors(Work work) {
   }
 }
 
-std::vector<Entity> describe(const reconcile::Document& document, const Entities& found) {
-  const std::vector<std::uint32_t> byte_at = code_point_offsets(document.text);
-  const auto code_point = [&](std::uint32_t byte) -> std::size_t {
-    return std::ranges::lower_bound(byte_at, byte) - byte_at.begin();
-  };
-  std::vector<Entity> entities;
-  for (const reconcile::Entity& entity : found) {
-    std::vector<Mention> mentions;
-    for (const reconcile::Mention& mention : entity) {
-      const Span span = document.span(mention.range);
-      mentions.push_back({std::string(document.view(span)), code_point(span.begin), code_point(span.end), span.begin,
-                          span.end, static_cast<std::size_t>(mention.range.begin),
-                          static_cast<std::size_t>(mention.range.end), std::string(mention_type_names[mention.type]),
-                          mention.probability});
-    }
-    entities.push_back({entities.size(), entity_name(document, entity), std::move(mentions)});
+Entity describe_entity(const reconcile::Document& document, const CodePoints& code_point, const reconcile::Entity& entity, std::size_t id) {
+  std::vector<Mention> mentions;
+  for (const reconcile::Mention& mention : entity) {
+    const Span span = document.span(mention.range);
+    mentions.push_back({std::string(document.view(span)), code_point(span.begin), code_point(span.end), span.begin,
+                        span.end, static_cast<std::size_t>(mention.range.begin), static_cast<std::size_t>(mention.range.end),
+                        std::string(mention_type_names[mention.type]), mention.probability});
   }
-  return entities;
+  EntitySummary summary(document, entity);
+  return {id, std::move(summary.name), std::move(mentions), std::string(summary.type), std::move(summary.aliases), std::move(summary.pronouns)};
 }
 
 }  // namespace
+
+void Document::State::describe() {
+  const CodePoints code_point(record.document.text);
+  for (int id = 0; id < found.size(); ++id)
+    (id < count(found.entities) ? entities : bystanders).push_back(describe_entity(record.document, code_point, found.party(id), id));
+  const auto id = [](int party) { return party == nothing ? std::nullopt : std::optional<std::size_t>(party); };
+  for (const auto& [range, speaker, addressee, probability] : found.listed_quotations()) {
+    const Span span = record.document.span(range);
+    quotations.push_back({code_point(span.begin), code_point(span.end), id(speaker), id(addressee), probability});
+  }
+}
+
+const std::vector<Quotation>& Document::quotations() const { return state_->quotations; }
+const std::vector<Entity>& Document::bystanders() const { return state_->bystanders; }
+
+const Entity& Document::entity(std::size_t id) const {
+  return id < entities().size() ? entities()[id] : bystanders().at(id - entities().size());
+}
 
 const std::string& Document::text() const { return state_->record.document.text; }
 const std::vector<Entity>& Document::entities() const { return state_->entities; }
@@ -92,7 +108,7 @@ std::string Document::to_bytes() const {
 Document Document::from_bytes(const std::string& bytes) {
   try {
     auto state = ModelFile(bytes, "").get<State>("document " + version());
-    state.entities = describe(state.record.document, state.found);
+    state.describe();
     Document document;
     document.state_ = std::make_shared<const State>(std::move(state));
     return document;
@@ -137,8 +153,8 @@ std::vector<std::variant<Document, Error>> Resolver::resolve_all(const std::vect
     try {
       if (stop) throw Stopped();
       const auto state = std::make_shared<Document::State>(Document::State{read_input(inputs[i])});
-      state->found = resolve_parsed(state_->model, state_->run, state->record);
-      state->entities = describe(state->record.document, state->found);
+      state->found = resolve_parsed(state_->model, state_->run, state->record, true);
+      state->describe();
       std::get<Document>(results[i]).state_ = state;
     } catch (const InputError& error) {
       results[i] = as_public(error);

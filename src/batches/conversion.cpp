@@ -5,6 +5,7 @@
 #include "reconcile/mentions/profile.h"
 #include "reconcile/models/layers.h"
 #include "reconcile/models/model.h"
+#include "reconcile/speakers/attribution.h"
 
 namespace reconcile {
 namespace {
@@ -55,6 +56,19 @@ void describe(const Document& document, Entities& entities) {
   }
 }
 
+/// The record's own if it has them, with its people as places in `entities`. Otherwise they are predicted.
+std::vector<Utterance> quotations_of(const Record& record, const Entities& entities) {
+  if (record.quotations.empty()) return speakers::attribute_among({record.document, built_in_lexicon()}, entities);
+  std::vector<TokenRange> firsts;
+  for (const Entity& entity : record.key) firsts.push_back(entity.empty() ? TokenRange{} : entity[0].range);
+  const std::vector<int> place_of = entity_of_each(firsts, entities);
+  std::vector<Utterance> quotations = record.quotations;
+  for (Utterance& quotation : quotations) {
+    for (int* person : {&quotation.speaker, &quotation.addressee}) *person = *person == nothing ? nothing : place_of[*person];
+  }
+  return quotations;
+}
+
 }  // namespace
 
 std::string convert_record(Record& record, Format format, const WriteOptions& options) {
@@ -70,11 +84,13 @@ std::string convert_record(Record& record, Format format, const WriteOptions& op
   } else if (!record.document.layers.has(Layer::sentences)) {
     built_in_annotator().annotate(record.document, {Layer::sentences});
   }
-  std::string written = write_record(record, entities, format, options);
+  Resolution found{std::move(entities)};
+  if (shows_quotations(format, options)) found.quotations = quotations_of(record, found.entities);
+  std::string written = write_record(record, found, format, options);
   if (format != Format::jsonl || record.format != Format::jsonl || record.key.empty()) return written;
   // The record's own entities may hold more than we read of them.
   Json own = parse_json(record.source, record.location);
-  if (!own.contains("entities")) return written;
+  if (!own.contains("entities") || (options.with(ExtraField::quotations) && record.quotations.empty())) return written;
   if (options.with(ExtraField::resolved)) own["resolved"] = parse_json(written, record.location)["resolved"];
   return own.dump() + "\n";
 }

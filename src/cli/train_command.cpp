@@ -5,6 +5,7 @@
 #include "reconcile/metrics/report.h"
 #include "reconcile/training/annotator_training.h"
 #include "reconcile/training/training.h"
+#include "reconcile/training/speaker_training.h"
 
 namespace reconcile::cli {
 namespace {
@@ -52,6 +53,11 @@ void make_model(const Arguments& arguments, const std::string& config_name, cons
     override_corpus(arguments, setup.corpus, path);
     trained = train_annotator_file(setup, arguments.input_options());
     flags = "--annotator " + shown_path;
+  } else if (is_speaker_config(config)) {
+    SpeakerSetup setup(config);
+    override_corpus(arguments, setup.corpus, path);
+    trained = train_speaker_file(setup, arguments.input_options());
+    flags = "--set speaker_model=" + shown_path;
   } else {
     Setup setup(config);
     override_corpus(arguments, setup.corpus, path);

@@ -6,6 +6,23 @@
 
 namespace reconcile {
 
+void Resolution::add(Entity entity, Singletons singletons) {
+  const bool is_listed = entity.size() > 1 || singletons == Singletons::keep;
+  if (is_listed || entity[0].party != nothing) (is_listed ? entities : bystanders).push_back(std::move(entity));
+}
+
+void Resolution::number_parties() {
+  if (!quotations) return;
+  std::map<int, int> place_of;
+  for (int place = 0; place < size(); ++place) {
+    for (const Mention& mention : party(place)) place_of.emplace(mention.party, place);
+  }
+  for (Utterance& quotation : *quotations) {
+    for (int* person : {&quotation.speaker, &quotation.addressee})
+      *person = *person != nothing && place_of.contains(*person) ? place_of[*person] : nothing;
+  }
+}
+
 void drop_singletons(Entities& entities) {
   std::erase_if(entities, [](const Entity& entity) { return entity.size() < 2; });
 }
@@ -20,7 +37,7 @@ void sort_entities(Entities& entities) {
 }
 
 Entities group_mentions(const std::vector<Mention>& mentions, const std::vector<int>& labels, Singletons singletons) {
-  Entities entities(mentions.size());
+  Entities entities(labels.empty() ? 0 : std::ranges::max(labels) + 1);
   for (int i = 0; i < count(mentions); ++i) {
     if (labels[i] != nothing) entities[labels[i]].push_back(mentions[i]);
   }
@@ -37,12 +54,12 @@ const Mention& best_name(const Document& document, const Entity& entity) {
   const int commonest = std::ranges::max_element(uses, {}, [](const auto& entry) { return entry.second; })->second;
   const auto rank = [&](const Mention& mention) {
     if (mention.type != MentionType::name) return std::tuple(mention.type, false, 0, 0);
-    // In a long text, a full form that is hardly used is likelier a slip of the name finder than the name.
+    // "Ann Lee" once and then "Lee" is how news names someone. Used often, the usual form is the name.
     constexpr int full_name = 2;
-    const bool is_rare = 20 * uses[text(mention)] < commonest;
-    const int size = std::min(label(mention).size(), full_name);
-    // Among single words, the usual one is the name and the others are pet names.
-    return std::tuple(mention.type, is_rare, -size, size == 1 ? -uses[text(mention)] : 0);
+    constexpr int often = 10;
+    const int own_uses = uses[text(mention)];
+    const bool is_rare = commonest >= often && 2 * own_uses < commonest;
+    return std::tuple(mention.type, is_rare, -std::min(label(mention).size(), full_name), -own_uses);
   };
   // Ranked once each, since a name may be long.
   std::vector<decltype(rank(entity[0]))> ranks(entity.size());
@@ -53,6 +70,12 @@ const Mention& best_name(const Document& document, const Entity& entity) {
 std::string entity_name(const Document& document, const Entity& entity) {
   const Mention& named = best_name(document, entity);
   return on_one_line(document.phrase(named.label.size() > 0 ? named.label : named.range));
+}
+
+std::vector<std::string> party_names(const Document& document, const Resolution& found) {
+  std::vector<std::string> names(found.size());
+  for (int id = 0; id < found.size(); ++id) names[id] = entity_name(document, found.party(id));
+  return names;
 }
 
 std::vector<TokenRange> mention_ranges(const Entities& entities) {

@@ -138,7 +138,8 @@ std::string write_from_layers(const Document& document, const Column& coreferenc
 
 }  // namespace
 
-std::string write_conll(const Record& record, const Entities& entities, const WriteOptions& /*options*/) {
+std::string write_conll(const Record& record, const Resolution& found, const WriteOptions& /*options*/) {
+  const Entities& entities = found.entities;
   const Column coreference = coreference_column(entities, record.document.size());
   return record.format == Format::conll ? rewrite_source(record, coreference)
                                         : write_from_layers(record.document, coreference);

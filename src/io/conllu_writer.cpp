@@ -159,7 +159,8 @@ class ConlluWriter {
 
 }  // namespace
 
-std::string write_conllu(const Record& record, const Entities& entities, const WriteOptions& /*options*/) {
+std::string write_conllu(const Record& record, const Resolution& found, const WriteOptions& /*options*/) {
+  const Entities& entities = found.entities;
   if (record.document.size() == 0) {
     log::warn("{}: the document is left out, since CoNLL-U cannot hold one without words", record.location.str());
     return "";

@@ -221,7 +221,8 @@ void parse_e2e(Record& record, Depth /*depth*/) {
   }
 }
 
-std::string write_e2e(const Record& record, const Entities& entities, const WriteOptions& /*options*/) {
+std::string write_e2e(const Record& record, const Resolution& found, const WriteOptions& /*options*/) {
+  const Entities& entities = found.entities;
   const Document& document = record.document;
   Json json;
   if (record.format == Format::e2e) {

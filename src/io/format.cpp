@@ -32,7 +32,9 @@ constexpr auto formats = std::to_array<FormatInfo>({
     {.name = "text", .extensions = {".txt", ".md"}, .parse = parse_text},
     {.name = "pretty", .extensions = {".txt"}, .write = write_pretty, .is_prose = true},
     {.name = "resolved", .extensions = {".txt"}, .write = write_rewritten, .is_prose = true},
-    {.name = "html", .extensions = {".html"}, .write = write_html, .head = html::page_head},
+    {.name = "html", .extensions = {".html"}, .write = write_html, .head = html::page_head, .shows_quotations = true},
+    {.name = "entities", .extensions = {".entities.csv"}, .write = write_entity_table, .head = entity_table_head, .shows_quotations = true},
+    {.name = "quotations", .extensions = {".quotations.csv"}, .write = write_quotation_table, .head = quotation_table_head, .shows_quotations = true},
 });
 
 template <class Test>

@@ -4,16 +4,10 @@
 
 #include <numeric>
 
-#include "formats.h"
 #include "reconcile/core/resources.h"
 
 namespace reconcile {
 namespace html {
-namespace {
-
-constexpr int colours = 10;
-
-}  // namespace
 
 std::string escape(std::string_view text) {
   std::string out;
@@ -65,11 +59,12 @@ std::vector<TokenRange> passages(const Document& document, const std::vector<con
 }
 
 std::string marked_passage(const Document& document, TokenRange passage, const std::vector<Mark>& marks,
-                           std::string_view side) {
+                           std::string_view side, const SpeechLabels& labels) {
   auto next = std::ranges::lower_bound(marks, passage.begin, {}, [](const Mark& mark) { return mark.range.begin; });
   std::vector<const Mark*> open;
   std::string out = "<p>";
   for (int token = passage.begin; token < passage.end; ++token) {
+    if (const auto label = labels.find(token); label != labels.end()) out += label->second;
     for (; next != marks.end() && next->range.begin == token; ++next) {
       out += fmt::format(R"(<span class="m c{}" data-e="{}{}" title="{}"{}>)", next->entity % colours, side,
                          next->entity + 1, escape(next->note),
@@ -86,56 +81,4 @@ std::string marked_passage(const Document& document, TokenRange passage, const s
 }
 
 }  // namespace html
-
-namespace {
-
-/// Where in the document an entity's mentions are.
-std::string strip(const Document& document, const Entity& entity) {
-  constexpr long places = 100;
-  std::string path;
-  long last = -1;
-  for (const Mention& mention : entity) {
-    const long place = places * mention.range.begin / document.size();
-    if (std::exchange(last, place) != place) path += fmt::format("M{} 0h1v1h-1z", place);
-  }
-  return fmt::format(R"(<svg viewBox="0 0 {} 1" preserveAspectRatio="none" aria-hidden="true"><path d="{}"/></svg>)",
-                     places, path);
-}
-
-std::string entity_list(const Document& document, const Entities& entities) {
-  std::vector<int> order(entities.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](int id) { return entities[id].size(); });
-  std::string out =
-      R"(<nav aria-label="Entities"><p class="help">Click to follow an entity. Then <kbd>n</kbd> and <kbd>p</kbd> step through its mentions, and <kbd>Esc</kbd> lets go.</p>)";
-  for (const int id : order) {
-    out += fmt::format(
-        R"(<button class="c{}" data-e="{}" aria-pressed="false"><b>{}</b><span>{}</span><i>{}</i>{}</button>)"
-        "\n",
-        id % html::colours, id + 1, id + 1, html::escape(entity_name(document, entities[id])), entities[id].size(),
-        strip(document, entities[id]));
-  }
-  return out + "</nav>\n";
-}
-
-}  // namespace
-
-std::string write_html(const Record& record, const Entities& entities, const WriteOptions& /*options*/) {
-  const Document& document = record.document;
-  std::vector<html::Mark> marks;
-  for (int id = 0; id < count(entities); ++id) {
-    const std::string name = shortened(entity_name(document, entities[id]));
-    for (const Mention& mention : entities[id]) {
-      marks.push_back({document.with_whole_contractions(mention.range), id,
-                       mention.probability ? fmt::format("{}, probability {:.2f}", name, *mention.probability) : name});
-    }
-  }
-  html::sort_marks(marks);
-  std::string out = fmt::format("<section class=\"resolved\"><h1>{}</h1>\n{}<article>\n", html::escape(document.name),
-                                entity_list(document, entities));
-  for (const TokenRange passage : html::passages(document, {&marks}))
-    out += html::marked_passage(document, passage, marks, "");
-  return out + "</article></section>\n";
-}
-
 }  // namespace reconcile

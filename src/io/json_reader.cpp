@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <map>
+
 #include "formats.h"
 #include "json_chains.h"
 #include "reconcile/core/json.h"
@@ -36,6 +38,7 @@ class JsonReader {
     std::sort(cuts_.begin(), cuts_.end());
     add_blocks(document_, blocks, cuts_);
     for (const std::vector<Span>& spans : entities) record_.key.push_back(mentions_at(spans));
+    if (has("entities") && json_.contains("quotations")) read_quotations();
     if (has("mentions")) record_.candidates = mention_ranges({mentions_at(candidates)});
   }
 
@@ -99,6 +102,23 @@ class JsonReader {
     }
     if (clusters.empty()) record_.unread_coreference = unread_field(json_);
     return clusters;
+  }
+
+  /// As we write them. A user's own field of that name is passed over.
+  void read_quotations() {
+    std::map<std::string, int> place_of;
+    for (const Json& entity : json_["entities"]) place_of.emplace(entity.value("id", Json(place_of.size())).dump(), count(place_of));
+    for (const Json& quotation : json_["quotations"]) {
+      if (!quotation.contains("speaker") || !quotation.contains("start")) continue;
+      const auto person = [&](const char* key) {
+        const auto found = place_of.find(quotation.value(key, Json()).dump());
+        return found == place_of.end() ? nothing : found->second;
+      };
+      const Json probability = quotation.value("probability", Json());
+      const Span span = read_span({{"start", quotation["start"]}, {"end", quotation.value("end", Json())}});
+      record_.quotations.push_back({mentions_at({span})[0].range, person("speaker"), person("addressee"),
+                                    probability.is_number() ? probability.get<float>() : 1});
+    }
   }
 
   /// `[start, end]`, or an object with those keys, in code points.

@@ -6,6 +6,7 @@
 #include "reconcile/core/json.h"
 #include "reconcile/core/parallel.h"
 #include "reconcile/rewrite/rewriter.h"
+#include "reconcile/io/entity_summary.h"
 
 namespace reconcile {
 
@@ -18,9 +19,8 @@ std::string as_json(std::string_view text) {
   return is_plain ? fmt::format("\"{}\"", text) : Json(text).dump();
 }
 
-std::string entity_json(const Document& document, const std::vector<std::uint32_t>& byte_at, const Entity& entity,
+std::string entity_json(const Document& document, const CodePoints& code_point, const Entity& entity,
                         int id, const WriteOptions& options) {
-  const auto code_point = [&](std::uint32_t byte) { return std::ranges::lower_bound(byte_at, byte) - byte_at.begin(); };
   const auto place = [&](Span span) {
     return fmt::format(R"("text":{},"start":{},"end":{})", as_json(document.view(span)), code_point(span.begin),
                        code_point(span.end));
@@ -41,8 +41,24 @@ std::string entity_json(const Document& document, const std::vector<std::uint32_
     }
     json += '}';
   }
-  return fmt::format(R"({{"id":{},"name":{},"mentions":[{}]}})", id, as_json(entity_name(document, entity)),
-                     join(mentions, ","));
+  const EntitySummary summary(document, entity);
+  const auto list = [](std::vector<std::string> texts) {
+    for (std::string& text : texts) text = as_json(text);
+    return join(texts, ",");
+  };
+  return fmt::format(R"({{"id":{},"name":{},"mentions":[{}],"type":"{}","aliases":[{}],"pronouns":[{}]}})", id,
+                     as_json(summary.name), join(mentions, ","), summary.type, list(summary.aliases), list(summary.pronouns));
+}
+
+std::string quotations_json(const Document& document, const CodePoints& code_point, const Resolution& found) {
+  const auto id = [](int party) { return party == nothing ? "null" : std::to_string(party); };
+  std::vector<std::string> listed;
+  for (const auto& [range, speaker, addressee, probability] : found.listed_quotations()) {
+    const Span span = document.span(range);
+    listed.push_back(fmt::format(R"({{"start":{},"end":{},"speaker":{},"addressee":{},"probability":{}}})", code_point(span.begin),
+                                 code_point(span.end), id(speaker), id(addressee), rounded(probability)));
+  }
+  return join(listed, ",");
 }
 
 }  // namespace
@@ -57,7 +73,8 @@ std::string write_error_record(const Record& record, std::string_view message) {
   return as_line(json);
 }
 
-std::string write_jsonl(const Record& record, const Entities& entities, const WriteOptions& options) {
+std::string write_jsonl(const Record& record, const Resolution& found, const WriteOptions& options) {
+  const Entities& entities = found.entities;
   const Document& document = record.document;
   Json json{{"id", document.name}};
   if (record.format == Format::jsonl) {
@@ -68,18 +85,21 @@ std::string write_jsonl(const Record& record, const Entities& entities, const Wr
   }
   // Beside entities, it is our own field from an earlier run, and would not match the new ones.
   if (json.erase("entities") > 0 || options.with(ExtraField::resolved)) json.erase("resolved");
+  const bool with_quotations = options.with(ExtraField::quotations);
+  if (with_quotations || !record.quotations.empty()) json.erase("quotations");
   if (json["id"].is_null()) json["id"] = document.name;
   json["text"] = document.text;
 
   // Written by hand, since a tree of JSON values for a book's mentions costs more than finding them.
-  const std::vector<std::uint32_t> byte_at = code_point_offsets(document.text);
-  std::vector<std::string> listed(entities.size());
-  for_each_block(count(entities), 64, [&](int begin, int end) {
-    for (int id = begin; id < end; ++id) listed[id] = entity_json(document, byte_at, entities[id], id, options);
+  const CodePoints code_point(document.text);
+  std::vector<std::string> listed(with_quotations ? found.size() : count(entities));
+  for_each_block(count(listed), 64, [&](int begin, int end) {
+    for (int id = begin; id < end; ++id) listed[id] = entity_json(document, code_point, found.party(id), id, options);
   });
   std::string line = as_line(json);
   line.resize(line.rfind('}'));
   line += fmt::format(R"(,"entities":[{}])", join(listed, ","));
+  if (with_quotations) line += fmt::format(R"(,"quotations":[{}])", quotations_json(document, code_point, found));
   if (options.with(ExtraField::resolved))
     line += R"(,"resolved":)" + as_json(rewrite_pronouns(document, entities, options.rewrite_threshold));
   return line + "}\n";

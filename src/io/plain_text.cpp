@@ -10,7 +10,8 @@ void parse_text(Record& record, Depth /*depth*/) {
   segment_text(record.document);
 }
 
-std::string write_rewritten(const Record& record, const Entities& entities, const WriteOptions& options) {
+std::string write_rewritten(const Record& record, const Resolution& found, const WriteOptions& options) {
+  const Entities& entities = found.entities;
   return rewrite_pronouns(record.document, entities, options.rewrite_threshold);
 }
 

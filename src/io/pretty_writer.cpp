@@ -45,7 +45,8 @@ std::string describe(const Document& document, const Entity& entity) {
 
 }  // namespace
 
-std::string write_pretty(const Record& record, const Entities& entities, const WriteOptions& /*options*/) {
+std::string write_pretty(const Record& record, const Resolution& found, const WriteOptions& /*options*/) {
+  const Entities& entities = found.entities;
   std::string out;
   if (record.is_one_of_many || is_any(record.format, Format::conll, Format::conllu))
     out += fmt::format("==> {} <==\n", record.document.name);

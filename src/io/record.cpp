@@ -55,8 +55,8 @@ void parse_record(Record& record, Depth depth) {
   if (record.document.text.size() > max_document_bytes) refuse_oversized(record.location);
 }
 
-std::string write_record(const Record& record, const Entities& entities, Format format, const WriteOptions& options) {
-  return info(format).write(record, entities, options);
+std::string write_record(const Record& record, const Resolution& found, Format format, const WriteOptions& options) {
+  return info(format).write(record, found, options);
 }
 
 }  // namespace reconcile

@@ -138,11 +138,13 @@ Setup::Setup(const Options& config)
 // Asked of a copy, so that a resolver's config is not offered the key.
 bool is_annotator_config(const Options& config) { return Options(config.dump(), "").has("annotator"); }
 
+bool is_speaker_config(const Options& config) { return Options(config.dump(), "").has("speaker_training"); }
+
 std::string finish_config(const Options& config) {
   static_cast<void>(config.text("description", ""));
   config.reject_unknown_keys();
   Options portable(config.dump(), "");
-  for (const std::string_view key : {"train", "dev", "vectors", "lexicon", "data", "encoder"}) portable.erase(key);
+  for (const std::string_view key : {"train", "dev", "vectors", "lexicon", "data", "encoder", "speaker_model"}) portable.erase(key);
   return portable.dump();
 }
 

@@ -7,13 +7,14 @@
 #include "reconcile/core/log.h"
 #include "reconcile/models/assets.h"
 #include "reconcile/models/catalogue.h"
+#include "reconcile/speakers/attribution.h"
 
 namespace reconcile {
 namespace {
 
 constexpr std::array keys_free_after_training{
     "extractor",   "clusterer", "pairs",   "passes",    "window",
-    "near_window", "cast",      "encoder", "precision", "ontonotes_conventions"};
+    "near_window", "cast", "speakers", "speaker_model",      "encoder", "precision", "ontonotes_conventions"};
 /// They name files, so a model keeps no record of them.
 constexpr std::array corpus_keys{"train", "dev", "vectors", "lexicon", "data"};
 
@@ -33,6 +34,8 @@ void refuse_fixed_keys(const ModelFile& file, const std::vector<std::string>& ov
 std::string run_config(const ModelFile& file) {
   if (Manifest::of(file).kind == "annotator")
     throw InputError({file.name()}, "describes an annotator, not a resolver", "give it to --annotator");
+  if (Manifest::of(file).kind == "speakers")
+    throw InputError({file.name()}, "finds speakers, and is not a resolver", "give it to --set speaker_model=FILE");
   const auto saved = file.get<std::string>("config");
   return file.version() == 1 ? RunSetup(Options(saved, file.name())).run_config : saved;
 }
@@ -130,14 +133,32 @@ AnnotationOptions Model::annotation(AnnotationOptions chosen) const {
   return chosen;
 }
 
-Entities Model::resolve(const Document& document, const ResolveOptions& options) const {
-  return setup_.resolver->resolve({document, lexicon()}, options);
+Resolution Model::resolve(const Document& document, const ResolveOptions& options, bool wants_quotations) const {
+  const Context context(document, lexicon());
+  if (!wants_quotations || resolver().finds_speakers()) {
+    Resolution found = resolver().resolve(context, options);
+    found.number_parties();
+    return found;
+  }
+  // The speakers are found among the finished entities, and change none of them.
+  ResolveOptions keeping = options;
+  keeping.singletons = Singletons::keep;
+  Entities all = resolver().resolve(context, keeping).entities;
+  Resolution found{.quotations = speakers::attribute_among(context, all)};
+  for (const Utterance& quotation : *found.quotations) {
+    for (const int party : {quotation.speaker, quotation.addressee}) {
+      if (party != nothing) all[party][0].party = party;
+    }
+  }
+  for (Entity& entity : all) found.add(std::move(entity), options.singletons);
+  found.number_parties();
+  return found;
 }
 
 ModelFile Model::to_file(const std::string& training_config) const {
   ModelFile file;
   Options portable(setup_.run_config, "");
-  portable.erase("encoder");
+  for (const char* path : {"encoder", "speaker_model"}) portable.erase(path);
   file.put("config", portable.dump());
   file.put("training", training_config);
   file.put("lexicon", lexicon());

@@ -14,7 +14,7 @@ void ResolveRun::fit_to(const Model& model, std::optional<Singletons> singletons
   annotation = model.annotation(annotation);
 }
 
-Entities resolve_parsed(const Model& model, const ResolveRun& run, Record& record) {
+Resolution resolve_parsed(const Model& model, const ResolveRun& run, Record& record, bool wants_quotations) {
   Document& document = record.document;
   complete_layers(document, run.annotation);
   ResolveOptions options = run.options;
@@ -24,20 +24,20 @@ Entities resolve_parsed(const Model& model, const ResolveRun& run, Record& recor
     if (document.given_mentions.empty() && !record.candidates)
       log::warn("{}: the document marks no spans for --mentions to take", record.location.str());
   }
-  Entities entities = model.resolve(document, options);
-  log::debug("{}: {} words, {} entities", excerpt(document.name), document.size(), entities.size());
-  return entities;
+  Resolution found = model.resolve(document, options, wants_quotations);
+  log::debug("{}: {} words, {} entities", excerpt(document.name), document.size(), found.entities.size());
+  return found;
 }
 
-std::string write_resolved(Record& record, const Entities& entities, Format format, const WriteOptions& options) {
+std::string write_resolved(Record& record, const Resolution& found, Format format, const WriteOptions& options) {
   if (format == Format::conll && record.document.constituents.empty())
     record.document.constituents = constituents_from_dependencies(record.document);
-  return write_record(record, entities, format, options);
+  return write_record(record, found, format, options);
 }
 
 std::string resolve_record(const Model& model, const ResolveRun& run, Record& record, Format format) {
   parse_record(record, Depth::all_layers);
-  return write_resolved(record, resolve_parsed(model, run, record), format, run.writing);
+  return write_resolved(record, resolve_parsed(model, run, record, shows_quotations(format, run.writing)), format, run.writing);
 }
 
 }  // namespace reconcile

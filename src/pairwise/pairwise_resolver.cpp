@@ -92,9 +92,9 @@ class PairwiseResolver : public Resolver {
     }
   }
 
-  [[nodiscard]] Entities resolve(const Context& context, const ResolveOptions& options) const override {
+  [[nodiscard]] Resolution resolve(const Context& context, const ResolveOptions& options) const override {
     const double threshold = options.threshold.value_or(learned_.of(options.mentions).threshold);
-    return cluster(score_pairs(context, options.mentions, threshold), threshold, options.singletons);
+    return {cluster(score_pairs(context, options.mentions, threshold), threshold, options.singletons)};
   }
 
  private:

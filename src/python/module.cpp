@@ -50,16 +50,22 @@ std::vector<std::variant<Document, std::string>> resolve_all(const Resolver& res
 }
 
 /// As plain tuples, which Python turns into objects that pickle and compare.
-nb::list entity_rows(const Document& document) {
+nb::list entity_rows(const std::vector<Entity>& listed) {
   nb::list entities;
-  for (const Entity& entity : document.entities()) {
+  for (const Entity& entity : listed) {
     nb::list mentions;
     for (const Mention& m : entity.mentions)
       mentions.append(nb::make_tuple(m.text, m.start, m.end, m.byte_start, m.byte_end, m.token_start, m.token_end,
                                      m.type, m.probability));
-    entities.append(nb::make_tuple(entity.id, entity.name, mentions));
+    entities.append(nb::make_tuple(entity.id, entity.name, mentions, entity.type, entity.aliases, entity.pronouns));
   }
   return entities;
+}
+
+nb::list quotation_rows(const Document& document) {
+  nb::list rows;
+  for (const Quotation& q : document.quotations()) rows.append(nb::make_tuple(q.start, q.end, q.speaker, q.addressee, q.probability));
+  return rows;
 }
 
 }  // namespace
@@ -73,7 +79,9 @@ NB_MODULE(_native, module) {
   nb::class_<Document>(module, "Document")
       .def("text", &Document::text)
       .def("tokens", &Document::tokens)
-      .def("entities", entity_rows)
+      .def("entities", [](const Document& document) { return entity_rows(document.entities()); })
+      .def("bystanders", [](const Document& document) { return entity_rows(document.bystanders()); })
+      .def("quotations", quotation_rows)
       .def("write", &Document::write, Unlocked())
       .def("__getstate__",
            [](const Document& document) {

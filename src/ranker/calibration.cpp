@@ -63,7 +63,7 @@ DevSet::DevSet(const TrainingData& data, const std::vector<Document>& reannotate
       if (source == MentionSource::candidates)
         document.given_mentions = candidate_spans(context, weights.chooser, nullptr);
       described_.emplace_back(context, weights.chooser, *weights.vectors, source);
-      casts_.push_back(decoding.cast_of(described_.back()));
+      casts_.emplace_back(described_.back(), decoding);
       keys_.push_back(&data.dev[i].key);
     }
   }
@@ -77,7 +77,7 @@ void DevSet::rank(const Rank& rank_one) {
 Tally DevSet::score(const Calibration& calibration, Singletons singletons) const {
   Tally total;
   for (int i = 0; i < count(described_); ++i)
-    total += score_entities(*keys_[i], decode(described_[i], rankings_[i], casts_[i], calibration, singletons));
+    total += score_entities(*keys_[i], decode(described_[i], rankings_[i], casts_[i], calibration, {.singletons = singletons}).entities);
   return total;
 }
 
@@ -85,7 +85,7 @@ Calibration DevSet::calibrate(const ThresholdSearch& search, Singletons singleto
   constexpr Calibration raw{.threshold = 0.25};
   std::vector<Outcome> outcomes;
   for (int i = 0; i < count(described_); ++i)
-    add_outcomes(decode(described_[i], rankings_[i], casts_[i], raw, Singletons::drop), *keys_[i], outcomes);
+    add_outcomes(decode(described_[i], rankings_[i], casts_[i], raw, {}).entities, *keys_[i], outcomes);
   Calibration calibration = fit(outcomes);
   // Outside this range the score is flat on a large dev set and noise on a small one.
   calibration.threshold = search.maximise(calibration(0.1), calibration(0.55), [&](double threshold) {

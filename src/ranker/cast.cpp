@@ -6,16 +6,15 @@
 
 #include "reconcile/core/union_find.h"
 #include "reconcile/mentions/relations.h"
+#include "narrators.h"
 
 namespace reconcile::ranker {
 namespace {
 
-constexpr int shortest_text = 4000;
+
 constexpr int least_uses = 3;
 /// The share of the uses that makes one candidate the obvious one.
 constexpr double clear_majority = 0.75;
-/// A narrator says "I" at least once in so many words; a letter or two in a third-person novel do not.
-constexpr int narrator_spacing = 150;
 
 /// What the text shows about one spelling, or about a character's spellings together.
 struct Evidence {
@@ -62,7 +61,8 @@ struct Name {
 
 class Casting {
  public:
-  explicit Casting(const DocumentFeatures& described) : described_(described), name_of_(described.size(), nothing) {
+  Casting(const DocumentFeatures& described, const speakers::Speeches& speeches, const speakers::SpeakerModel& model)
+ : described_(described), speeches_(speeches), model_(model), name_of_(described.size(), nothing) {
     read_names();
     count_pronouns();
     count_meetings();
@@ -81,38 +81,23 @@ class Casting {
   }
 
   Cast cast() {
-    std::vector<Evidence> totals(names_.size() + 1);
-    Cast cast{std::vector(described_.size(), nothing), std::vector(described_.size(), nothing), genders_};
-    cast.genders.push_back(Gender::unknown);
+    std::vector<int> uses(names_.size());
     std::vector<int> character(names_.size(), nothing);
-    for (const int name : people_) totals[groups_.find(name)] += names_[name].evidence;
+    for (const int name : people_) uses[groups_.find(name)] += names_[name].evidence.uses;
     for (const int name : people_) {
-      const int group = groups_.find(name);
-      if (totals[group].uses >= least_uses) character[name] = group;
+      if (uses[groups_.find(name)] >= least_uses) character[name] = groups_.find(name);
     }
-    const int narrator = find_narrator(totals);
-    std::unordered_map<int, int> character_at;
+    Cast cast{std::vector(described_.size(), nothing), genders_};
     for (int m = 0; m < described_.size(); ++m) {
-      const Profile& mention = described_.mentions[m];
-      cast.character_of[m] = is_narrating(mention)    ? narrator
-                             : name_of_[m] == nothing ? nothing
-                                                      : character[name_of_[m]];
-      if (cast.character_of[m] == nothing) continue;
-      character_at[mention.root] = cast.character_of[m];
-      const int phrase = name_of_[m] == nothing ? nothing : introducing_phrase(m);
+      if (name_of_[m] == nothing || character[name_of_[m]] == nothing) continue;
+      cast.character_of[m] = character[name_of_[m]];
+      const int phrase = introducing_phrase(m);
       if (phrase != nothing && name_of_[phrase] == nothing) cast.character_of[phrase] = cast.character_of[m];
-    }
-    for (int m = 0; m < described_.size(); ++m) {
-      const auto speaker = character_at.find(described_.mentions[m].voice.speaker);
-      if (described_.mentions[m].is(PronounGroup::i) && speaker != character_at.end())
-        cast.speaker_of[m] = speaker->second;
     }
     return cast;
   }
 
  private:
-  static bool is_narrating(const Profile& mention) { return mention.is(PronounGroup::i) && !mention.voice.is_quoted(); }
-
   /// "My friend Hall", for the name in it.
   [[nodiscard]] int introducing_phrase(int name) const {
     const Profile& inner = described_.mentions[name];
@@ -128,7 +113,7 @@ class Casting {
 
   void read_names() {
     std::set<int> speakers;
-    for (const Quotation& quotation : described_.context.document.quotations) speakers.insert(quotation.speaker);
+    for (const speakers::Speech& speech : speeches_.all) speakers.insert(speech.tag);
     std::unordered_map<WordId, int> numbers;
     for (int m = 0; m < described_.size(); ++m) {
       const Profile& mention = described_.mentions[m];
@@ -140,7 +125,7 @@ class Casting {
       const bool is_person =
           mention.name_type == NameType::person || (!mention.is_proper && mention.animacy == Animacy::animate);
       names_[number->second].evidence +=
-          {1, mention.voice.is_quoted() ? 1 : 0, is_person ? 1 : 0, speakers.contains(mention.root) ? 1 : 0};
+          {1, mention.voice.is_quoted() ? 1 : 0, is_person ? 1 : 0, speakers.contains(m) ? 1 : 0};
       if (introducing_phrase(m) != nothing) ++names_[number->second].evidence.introduced;
     }
   }
@@ -359,23 +344,14 @@ class Casting {
     join_obvious(i, familiar_, 1, [&](const Name& other) {
       const int j = static_cast<int>(&other - names_.data());
       return (!other.evidence.is_spoken_only() || other.is_full()) &&
-             is_pet_form(spelt(name.spelling.words.last()),
-                         spelt(other.is_first_name ? other.spelling.words.last() : other.spelling.words.begin)) &&
+             (model_.is_nickname(other.given(), name.spelling.last) || is_pet_form(spelt(name.spelling.words.last()), spelt(other.is_first_name ? other.spelling.words.last() : other.spelling.words.begin))) &&
              !meet(i, j);
     });
   }
 
-  /// A narrator is the one whom everybody addresses and the story never names. Failing that, a character apart.
-  [[nodiscard]] int find_narrator(const std::vector<Evidence>& totals) const {
-    const auto narrated = std::ranges::count_if(described_.mentions, is_narrating);
-    if (narrated * narrator_spacing < described_.context.document.size()) return nothing;
-    const auto addressed = [](const Evidence& total) { return 10 * total.quoted >= 9 * total.uses ? total.uses : 0; };
-    const auto best = std::ranges::max_element(totals, {}, addressed);
-    const bool is_clear = 100 * addressed(*best) >= narrated && addressed(*best) >= 3 * least_uses;
-    return is_clear ? static_cast<int>(best - totals.begin()) : count(totals) - 1;
-  }
-
   const DocumentFeatures& described_;
+  const speakers::Speeches& speeches_;
+  const speakers::SpeakerModel& model_;
   std::vector<int> name_of_;
   std::vector<Name> names_;
   std::vector<int> people_;
@@ -389,9 +365,10 @@ class Casting {
 
 }  // namespace
 
-Cast find_cast(const DocumentFeatures& described) {
-  if (described.context.document.size() >= shortest_text) return Casting(described).cast();
-  return Cast::none(described.size());
+Cast find_cast(const DocumentFeatures& described, const speakers::Speeches& speeches, const speakers::SpeakerModel& model) {
+  Cast cast = Casting(described, speeches, model).cast();
+  add_narrators(speeches, cast);
+  return cast;
 }
 
 }  // namespace reconcile::ranker

@@ -2,15 +2,14 @@
 
 #include <cmath>
 #include <unordered_map>
+#include <set>
 
-#include "entity_constraints.h"
+#include "links.h"
 
 namespace reconcile::ranker {
 namespace {
 
 constexpr float least_alternative = 0.005F;
-/// Refusing an entity shifts its probability to the others, but a faint rival must not inherit all of it.
-constexpr float least_remainder = 0.25F;
 
 /// OntoNotes leaves unlinked a name that is a predicate, an appositive or a part of a longer name.
 bool is_free_standing(const DocumentFeatures& described, int mention) {
@@ -24,60 +23,95 @@ bool is_free_standing(const DocumentFeatures& described, int mention) {
 
 class Decoder {
  public:
-  Decoder(const DocumentFeatures& described, const Ranking& ranking, const Cast& cast, const Calibration& calibration)
+  Decoder(const DocumentFeatures& described, const Ranking& ranking, const Characters& characters, const Calibration& calibration)
       : described_(described),
         ranking_(ranking),
         calibration_(calibration),
-        cast_(cast),
-        mentions_(described.size()),
-        entity_of_(described.size()),
-        constraints_(described.size()),
-        is_linked_(described.size()),
+        characters_(characters),
+        cast_(characters.cast),
+        links_(described.size()),
         entity_of_character_(cast_.genders.size(), nothing) {}
 
-  Entities run(Singletons singletons) {
-    for (int m = 0; m < described_.size(); ++m) {
-      mentions_[m] = described_.mentions[m].mention();
-      entity_of_[m] = m;
-      constraints_[m] = EntityConstraints(described_.context, described_.mentions[m]);
-      const int character = cast_.character_of[m];
-      if (character != nothing) constraints_[m].cast_as(character, cast_.genders[character]);
-      weigh_entities(m);
-      if (character == nothing || entity_of_character_[character] == nothing) {
-        join_likeliest(m);
-      } else {
-        join_character(m, entity_of_character_[character]);
-      }
-      if (character != nothing) entity_of_character_[character] = entity_of_[m];
-      note_alternatives(m);
-    }
-    for (int m = 0; m < described_.size(); ++m) {
-      if (!is_linked_[m] && !ranking_.is_referring[m]) entity_of_[m] = nothing;
-      if (described_.source == MentionSource::predicted) fold_into_outer(m);
-    }
-    return group_mentions(mentions_, entity_of_, singletons);
+  Resolution run(const ResolveOptions& options) {
+    for (int m = 0; m < described_.size(); ++m) link(m);
+    if (options.stops_before_speakers) return {group_mentions(mentions_, entity_of_, Singletons::keep)};
+    Resolution found;
+    if (characters_.has_speakers) found.quotations = link_speech(described_, ranking_, characters_, calibration_, links_);
+    std::set<int> parties;
+    for (const Utterance& quotation : found.listed_quotations())
+      parties.insert({quotation.speaker, quotation.addressee});
+    for (Entity& entity : gather(parties)) found.add(std::move(entity), options.singletons);
+    return found;
   }
 
  private:
+  void link(int m) {
+    mentions_[m] = described_.mentions[m].mention();
+    entity_of_[m] = m;
+    constraints_[m] = EntityConstraints(described_.context, described_.mentions[m]);
+    if (waits_for_speakers(m)) return;
+    const int character = cast_.character_of[m];
+    if (character != nothing) {
+      constraints_[m].cast_as(character, cast_.genders[character]);
+      mentions_[m].denotes = EntityType::person;
+    }
+    weigh_entities(m);
+    if (character == nothing || entity_of_character_[character] == nothing) {
+      join_likeliest(m);
+    } else {
+      join_character(m, entity_of_character_[character]);
+    }
+    if (character != nothing) entity_of_character_[character] = entity_of_[m];
+    note_alternatives(m);
+  }
+
+  [[nodiscard]] bool waits_for_speakers(int m) const { return characters_.has_speakers && characters_.speeches.is_party(m); }
+
+  Entities gather(const std::set<int>& parties) {
+    std::vector<int> sizes(constraints_.size());
+    for (const int entity : entity_of_) ++sizes[entity];
+    for (int m = 0; m < described_.size(); ++m) {
+      if (parties.contains(entity_of_[m])) mentions_[m].party = entity_of_[m];
+      if (sizes[entity_of_[m]] == 1 && !ranking_.is_referring[m] && mentions_[m].party == nothing) entity_of_[m] = nothing;
+      if (described_.source == MentionSource::predicted) fold_into_outer(m);
+    }
+    Entities entities = group_mentions(mentions_, entity_of_, Singletons::keep);
+    for (Entity& entity : entities) {
+      // An "I" may come before the name that it was linked to, and a link is told of its later mention.
+      const std::optional<float> first = std::exchange(entity[0].probability, std::nullopt);
+      for (Mention& mention : std::span(entity).subspan(1)) {
+        if (!mention.probability) mention.probability = first.value_or(static_cast<float>(std::max(calibration_.threshold, 0.5)));
+      }
+    }
+    return entities;
+  }
+
+
   /// Fills `by_entity_`, likeliest first.
   void weigh_entities(int m) {
     by_entity_.clear();
-    for (const auto [antecedent, probability] : ranking_.choices[m]) share_of(entity_of_[antecedent]) += probability;
+    remainder_ = 1;
+    for (const auto [antecedent, probability] : ranking_.choices[m]) {
+      if (waits_for_speakers(antecedent)) {
+        remainder_ -= probability;
+      } else {
+        share_of(entity_of_[antecedent]) += probability;
+      }
+    }
     const Profile& mention = described_.mentions[m];
     const bool is_lasting_name =
-        constraints_[m].has_name() || (!cast_.genders.empty() && mention.is_proper && !is_numeric(mention.name_type) &&
+        constraints_[m].has_name() || ( mention.is_proper && !is_numeric(mention.name_type) &&
                                        mention.name_type != NameType::date && !mention.is_coordination);
     if (cast_.character_of[m] == nothing && is_lasting_name && is_free_standing(described_, m)) {
-      // A person's name, or in a long text any name, means whoever last went by it, however far back.
+      // A name means whoever last went by it, however far back.
       const WordId name = word_id(on_one_line(described_.context.document.phrase(mentions_[m].label)));
       const auto [bearer, is_new] = bearer_of_.try_emplace(name, m);
       if (!is_new && !described_.mentions[bearer->second].range.nests(mentions_[m].range))
         favour(entity_of_[bearer->second]);
       bearer->second = m;
     }
-    for (const int character : {cast_.character_of[m], cast_.speaker_of[m]}) {
-      if (character != nothing && entity_of_character_[character] != nothing) favour(entity_of_character_[character]);
-    }
+    const int character = cast_.character_of[m];
+    if (character != nothing && entity_of_character_[character] != nothing) favour(entity_of_character_[character]);
     std::ranges::sort(by_entity_, [](Ranking::Choice a, Ranking::Choice b) {
       return a.probability != b.probability ? a.probability > b.probability : a.antecedent > b.antecedent;
     });
@@ -93,10 +127,11 @@ class Decoder {
     constexpr float moved = 0.8F;
     for (Ranking::Choice& choice : by_entity_) choice.probability *= 1 - moved;
     share_of(entity) += moved;
+    remainder_ = moved + (1 - moved) * remainder_;
   }
 
   void join_likeliest(int m) {
-    float remainder = 1;
+    float remainder = remainder_;
     for (const auto [entity, share] : by_entity_) {
       const double probability = calibration_(share / std::max(remainder, least_remainder));
       if (probability <= calibration_.threshold) return;
@@ -114,7 +149,7 @@ class Decoder {
   void join(int m, int entity, double probability) {
     constraints_[entity].absorb(constraints_[m]);
     entity_of_[m] = entity;
-    is_linked_[entity] = is_linked_[m] = true;
+    
     mentions_[m].probability = static_cast<float>(probability);
   }
 
@@ -149,11 +184,13 @@ class Decoder {
   const DocumentFeatures& described_;
   const Ranking& ranking_;
   const Calibration& calibration_;
+  const Characters& characters_;
   const Cast& cast_;
-  std::vector<Mention> mentions_;
-  std::vector<int> entity_of_;  ///< An entity goes by the number of its first mention.
-  std::vector<EntityConstraints> constraints_;
-  std::vector<bool> is_linked_;
+  Links links_;
+  std::vector<Mention>& mentions_ = links_.mentions;
+  std::vector<int>& entity_of_ = links_.entity_of;
+  std::vector<EntityConstraints>& constraints_ = links_.constraints;
+  float remainder_ = 1;  ///< The probability that is not on mentions that wait for their speakers.
   std::vector<int> entity_of_character_;
   std::vector<Ranking::Choice> by_entity_;
   std::unordered_map<WordId, int> bearer_of_;
@@ -161,9 +198,23 @@ class Decoder {
 
 }  // namespace
 
-Entities decode(const DocumentFeatures& described, const Ranking& ranking, const Cast& cast,
-                const Calibration& calibration, Singletons singletons) {
-  return Decoder(described, ranking, cast, calibration).run(singletons);
+Decoding::Decoding(const Options& config)
+    : singletons(config.choice("singletons", singleton_names, Singletons::drop)),
+      has_cast(config.flag("cast", true)),
+      has_speakers(config.flag("speakers", true)) {
+  for (const std::string& path : config.paths("speaker_model"))
+    own_speaker_model = std::make_shared<const speakers::SpeakerModel>(ModelFile::open(path).get<speakers::SpeakerModel>("speakers"));
+}
+
+Characters::Characters(const DocumentFeatures& described, const Decoding& decoding)
+    : model(decoding.own_speaker_model ? *decoding.own_speaker_model : speakers::SpeakerModel::built_in()),
+      has_speakers(decoding.has_speakers),
+      speeches(described.context, described.mentions, speakers::find_speech_spans(described.context)),
+      cast(decoding.has_cast ? find_cast(described, speeches, model) : Cast{std::vector(described.size(), nothing)}) {}
+
+Resolution decode(const DocumentFeatures& described, const Ranking& ranking, const Characters& characters,
+                  const Calibration& calibration, const ResolveOptions& options) {
+  return Decoder(described, ranking, characters, calibration).run(options);
 }
 
 }  // namespace reconcile::ranker

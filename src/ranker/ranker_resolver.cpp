@@ -24,6 +24,7 @@ class RankerResolver : public Resolver {
   [[nodiscard]] FeatureSets feature_sets() const override { return weights_.feature_sets(); }
   [[nodiscard]] bool is_rule_based() const override { return false; }
   [[nodiscard]] bool can_continue() const override { return true; }
+  [[nodiscard]] bool finds_speakers() const override { return decoding_.has_speakers; }
   [[nodiscard]] Singletons singletons() const override { return decoding_.singletons; }
 
   void save(ModelFile& file) const override { weights_.save(file); }
@@ -61,10 +62,10 @@ class RankerResolver : public Resolver {
     calibrate(weights_, data, lexicon, search_, decoding_, rank);
   }
 
-  [[nodiscard]] Entities resolve(const Context& context, const ResolveOptions& options) const override {
+  [[nodiscard]] Resolution resolve(const Context& context, const ResolveOptions& options) const override {
     const DocumentFeatures described(context, weights_.chooser, *weights_.vectors, options.mentions);
-    return decode(described, rank_antecedents(weights_, described), decoding_.cast_of(described),
-                  weights_.calibration_for(options), options.singletons);
+    return decode(described, rank_antecedents(weights_, described), Characters(described, decoding_),
+ weights_.calibration_for(options), options);
   }
 
  private:

@@ -78,7 +78,7 @@ class RecallResolver : public Resolver {
     }
   }
 
-  [[nodiscard]] Entities resolve(const Context& context, const ResolveOptions& options) const override {
+  [[nodiscard]] Resolution resolve(const Context& context, const ResolveOptions& options) const override {
     const Profiles mentions = sieve_.find_mentions(context, options.mentions);
     Cutoffs cutoffs = cutoffs_[options.mentions == MentionSource::given];
     cutoffs.probability = static_cast<float>(options.threshold.value_or(cutoffs.probability));
@@ -87,7 +87,7 @@ class RecallResolver : public Resolver {
                 excerpt(context.document.name), mentions.size(), sieve_.window());
     }
     const std::vector<Judgement> judged = model_.judge(context, mentions, sieve_.window(), cutoffs);
-    return cluster(context, mentions, judged, cutoffs, options);
+    return {cluster(context, mentions, judged, cutoffs, options)};
   }
 
  private:

@@ -108,7 +108,7 @@ TrainedFile train_model(Setup setup, const InputOptions& input, AnnotationOption
   std::vector<Tally> tallies(data.dev.size());
   parallel_for(count(tallies), [&](int i) {
     const ResolveOptions options{.mentions = data.mentions, .singletons = model.resolver().singletons()};
-    tallies[i] = score_entities(data.dev[i].key, model.resolve(data.dev[i].document, options));
+    tallies[i] = score_entities(data.dev[i].key, model.resolve(data.dev[i].document, options).entities);
   });
   TrainedFile trained{model.to_file(setup.saved_config), score_table(sum(tallies))};
   const std::string source = importer != nullptr

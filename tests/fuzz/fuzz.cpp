@@ -34,7 +34,7 @@ void read_documents(const std::string& path, Format format) {
     // The annotator is too slow under sanitizers, so only input with its own syntax goes further.
     if (!document.layers.has(Layer::dependencies) && !document.layers.has(Layer::constituents)) continue;
     derive_layers(document);
-    const Entities entities = sieve.resolve(document, {});
+    const Resolution entities = sieve.resolve(document, {}, true);
     for (const Format output :
          {Format::conll, Format::conllu, Format::e2e, Format::jsonl, Format::resolved, Format::html}) {
       write_record(*record, entities, output);

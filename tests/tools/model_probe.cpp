@@ -29,8 +29,7 @@ void add_reconcile_features(const Context& context, Checksums& sums) {
   }
 }
 
-void add_ranker_features(const DocumentFeatures& described, Checksums& sums) {
-  const MentionFeatures features;
+void add_ranker_features(const DocumentFeatures& described, const MentionFeatures& features, Checksums& sums) {
   const FeatureSet set = features.describe();
   for (int m = 0; m < described.size(); ++m) {
     std::vector<WordId> hashes;
@@ -54,7 +53,7 @@ Json feature_checksums(const std::vector<Record>& corpus) {
   for (const Record& record : corpus) {
     const Context context(record.document, built_in_lexicon());
     add_reconcile_features(context, sums);
-    add_ranker_features({context, weights.chooser, *weights.vectors, MentionSource::predicted}, sums);
+    add_ranker_features({context, weights.chooser, *weights.vectors, MentionSource::predicted}, weights.mention_features, sums);
   }
   Json json;
   for (const auto& [name, sum] : sums) json[name] = as_fingerprint(sum);

@@ -1,4 +1,5 @@
 #include <filesystem>
+#include <random>
 
 #include "catch.h"
 #include "documents.h"

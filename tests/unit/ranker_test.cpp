@@ -24,6 +24,8 @@ struct Marked {
   Document document;
   Context context{document, built_in_lexicon()};
   DocumentFeatures described{context, SpanChooser(), *built_in_vectors(), MentionSource::given};
+  Decoding decoding{{"{}", ""}};
+  Characters characters{described, decoding};
 };
 
 /// Decodes as if the network were sure that each mention goes with the one before it.
@@ -32,7 +34,7 @@ std::string chained(const std::string& text, const std::vector<std::string>& spa
   Ranking ranking{{{}}, std::vector<bool>(spans.size(), true)};
   for (int m = 1; m < count(spans); ++m) ranking.choices.push_back({{m - 1, 0.9F}});
   return test::show(marked.document,
-                    decode(marked.described, ranking, Cast::none(marked.described.size()), {}, Singletons::keep));
+                    decode(marked.described, ranking, marked.characters, {}, {.singletons = Singletons::keep}).entities);
 }
 
 }  // namespace
@@ -62,11 +64,11 @@ TEST_CASE("probability adds up over an entity, and must pass the threshold") {
   const Marked marked("Anna met Maria. She smiled. She left.", {"Anna", "Maria", "She", "She#2"});
   const Ranking ranking{{{}, {}, {{0, 0.9F}}, {{1, 0.4F}, {2, 0.3F}, {0, 0.25F}}}, std::vector<bool>(4, true)};
   const Entities entities =
-      decode(marked.described, ranking, Cast::none(marked.described.size()), {}, Singletons::drop);
+      decode(marked.described, ranking, marked.characters, {}, {.singletons = Singletons::drop}).entities;
   REQUIRE(test::show(marked.document, entities) == "Anna, She, She");
   CHECK(entities[0][2].probability.value_or(0) == Approx(0.55));
-  CHECK(test::show(marked.document, decode(marked.described, ranking, Cast::none(marked.described.size()),
-                                           {.threshold = 0.6}, Singletons::drop)) == "Anna, She");
+  CHECK(test::show(marked.document, decode(marked.described, ranking, marked.characters,
+                                           {.threshold = 0.6}, {.singletons = Singletons::drop}).entities) == "Anna, She");
 }
 
 TEST_CASE("a name stays reachable at any distance, among a bounded number of candidates") {

@@ -10,6 +10,9 @@ namespace reconcile {
 enum class MentionType : std::uint8_t { name, nominal, pronoun };
 constexpr auto mention_type_names = names_of<MentionType>("name", "nominal", "pronoun");
 
+enum class EntityType : std::uint8_t { other, person, organization, place };
+constexpr auto entity_type_names = names_of<EntityType>("other", "person", "organization", "place");
+
 /// An antecedent in another entity that a resolver weighed.
 struct Alternative {
   TokenRange range;
@@ -26,8 +29,11 @@ struct Mention {
   std::vector<TokenRange> gaps;      ///< What a mention in several pieces leaves out.
   std::vector<Alternative> alternatives;
   int empty_node = 0;  ///< For an unspoken mention, whose range is empty: its number at that place.
+  EntityType denotes = EntityType::other;  ///< By its own words.
+  bool narrates = false;                   ///< An "I" outside any speech or turn.
+  int party = nothing;  ///< While a resolver runs, the number that the quotations know its entity by.
 
-  void fields(auto& archive) { archive(range, head, type, label, probability, gaps, alternatives, empty_node); }
+  void fields(auto& archive) { archive(range, head, type, label, probability, gaps, alternatives, empty_node, denotes, narrates); }
 };
 
 using Entity = std::vector<Mention>;
@@ -36,17 +42,53 @@ using Entities = std::vector<Entity>;
 enum class Singletons : std::uint8_t { keep, drop };
 constexpr auto singleton_names = names_of<Singletons>("keep", "drop");
 
+/// A quotation that is speech. Its people are entities, or `nothing`.
+struct Utterance {
+  TokenRange range;  ///< With its marks.
+  int speaker = nothing;
+  int addressee = nothing;
+  float probability = 1;  ///< That the speaker is right.
+};
+
+/// What a resolver finds.
+struct Resolution {
+  Entities entities;
+  /// Absent if the resolver has not looked for them. Their people count through `entities` and then `bystanders`.
+  std::optional<std::vector<Utterance>> quotations;
+  Entities bystanders;  ///< Mentioned once, and kept only because a quotation points at them.
+
+  /// As an entity, as a bystander or not at all.
+  void add(Entity entity, Singletons singletons);
+  /// Turns the quotations' people from the mentions' `party` numbers into places.
+  void number_parties();
+  [[nodiscard]] int size() const { return count(entities) + count(bystanders); }
+  [[nodiscard]] std::span<const Utterance> listed_quotations() const {
+    return quotations ? *quotations : std::span<const Utterance>();
+  }
+  [[nodiscard]] const Entity& party(int place) const {
+    return place < count(entities) ? entities[place] : bystanders[place - count(entities)];
+  }
+
+  void fields(auto& archive) {
+    std::vector<Utterance> listed = quotations.value_or(std::vector<Utterance>());
+    archive(entities, listed, bystanders);
+    if (!quotations) quotations = std::move(listed);
+  }
+};
+
 void drop_singletons(Entities& entities);
 
 /// Puts mentions in text order, and entities in the order of their first mentions.
 void sort_entities(Entities& entities);
 
-/// The mentions with equal labels, as sorted entities. A label is a mention's index, or `nothing` to leave one out.
+/// The mentions with equal labels, as sorted entities. A label is a small number, or `nothing` to leave one out.
 Entities group_mentions(const std::vector<Mention>& mentions, const std::vector<int>& labels, Singletons singletons);
 
-/// The entity's fullest proper name or, failing that, its first noun phrase without later modifiers.
+/// The entity's fullest proper name among those that the text much uses or, failing that, its first noun phrase without later modifiers.
 const Mention& best_name(const Document& document, const Entity& entity);
 std::string entity_name(const Document& document, const Entity& entity);
+/// Of the entities and then the bystanders.
+std::vector<std::string> party_names(const Document& document, const Resolution& found);
 
 /// The distinct spans of the entities' mentions, in text order.
 std::vector<TokenRange> mention_ranges(const Entities& entities);

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <algorithm>
 
 #include "reconcile/core/error.h"
 
@@ -74,6 +75,16 @@ bool has_letter_or_digit(std::string_view text);
 
 /// The byte offset of each code point, and last the text's size.
 std::vector<std::uint32_t> code_point_offsets(std::string_view text);
+
+/// Turns byte offsets into code points.
+class CodePoints {
+ public:
+  explicit CodePoints(std::string_view text) : byte_at_(code_point_offsets(text)) {}
+  std::size_t operator()(std::uint32_t byte) const { return std::ranges::lower_bound(byte_at_, byte) - byte_at_.begin(); }
+
+ private:
+  std::vector<std::uint32_t> byte_at_;
+};
 
 /// With each run of white space made one space; "_" if there is nothing else.
 std::string on_one_line(std::string_view text);

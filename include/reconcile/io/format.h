@@ -30,11 +30,12 @@ struct FormatInfo {
   /// Null for a format that is only written.
   void (*parse)(Record&, Depth) = nullptr;
   /// Null for a format that is only read.
-  std::string (*write)(const Record&, const Entities&, const WriteOptions&) = nullptr;
+  std::string (*write)(const Record&, const Resolution&, const WriteOptions&) = nullptr;
   /// What starts an output, given its first document's name.
   std::string (*head)(std::string_view) = nullptr;
   bool is_prose = false;     ///< A blank line goes between documents.
   bool lists_words = false;  ///< It keeps the input's tokens, and needs no types or names of mentions.
+  bool shows_quotations = false;
 };
 
 const FormatInfo& info(Format format);

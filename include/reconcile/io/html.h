@@ -3,10 +3,13 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <map>
 
 #include "reconcile/core/entities.h"
 
 namespace reconcile::html {
+
+constexpr int colours = 10;
 
 /// Safe as text and inside a quoted attribute.
 std::string escape(std::string_view text);
@@ -26,9 +29,12 @@ struct Mark {
 /// Runs of paragraphs that none of the marks crosses, which a browser can lay out one at a time.
 std::vector<TokenRange> passages(const Document& document, const std::vector<const std::vector<Mark>*>& marks);
 
+/// Where a speech starts, with the markup that names its speaker.
+using SpeechLabels = std::map<int, std::string>;
+
 /// `marks` are in text order. `side` keeps apart the entities of two renderings of one text.
 std::string marked_passage(const Document& document, TokenRange passage, const std::vector<Mark>& marks,
-                           std::string_view side);
+                           std::string_view side, const SpeechLabels& labels = {});
 
 void sort_marks(std::vector<Mark>& marks);
 

@@ -30,6 +30,7 @@ struct Record {
   std::optional<Entities> prediction;  ///< A system's chains, where a JSON record has them beside the key's.
   std::string_view key_field;          ///< The names of those two in the record, if it has both.
   std::string_view prediction_field;
+  std::vector<Utterance> quotations;  ///< A JSON record's own, whose people are places in `key`.
   std::string unread_coreference;                     ///< What was seen in place of chains that we can read.
   std::optional<std::vector<TokenRange>> candidates;  ///< A JSON record's own "mentions".
 };
@@ -46,8 +47,8 @@ std::pair<std::string_view, int> name_and_part(std::string_view name);
 /// Fills `document` and `key` from `source`.
 void parse_record(Record& record, Depth depth);
 
-enum class ExtraField : std::uint8_t { resolved, alternatives };
-inline constexpr auto extra_field_names = names_of<ExtraField>("resolved", "alternatives");
+enum class ExtraField : std::uint8_t { resolved, alternatives, quotations };
+inline constexpr auto extra_field_names = names_of<ExtraField>("resolved", "alternatives", "quotations");
 
 struct WriteOptions {
   std::vector<ExtraField> extra_fields;
@@ -56,8 +57,13 @@ struct WriteOptions {
   [[nodiscard]] bool with(ExtraField field) const { return std::ranges::count(extra_fields, field) > 0; }
 };
 
-/// The record with `entities` as its coreference.
-std::string write_record(const Record& record, const Entities& entities, Format format,
+/// Whether writing in this way shows the quotations.
+inline bool shows_quotations(Format format, const WriteOptions& options) {
+  return info(format).shows_quotations || options.with(ExtraField::quotations);
+}
+
+/// The record with `found` as its coreference.
+std::string write_record(const Record& record, const Resolution& found, Format format,
                          const WriteOptions& options = {});
 
 /// What goes before a document in an output: the head of a page, or a blank line between texts.

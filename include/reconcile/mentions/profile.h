@@ -82,7 +82,7 @@ struct Profile {
   [[nodiscard]] MentionType type() const {
     return is_pronoun() ? MentionType::pronoun : is_proper ? MentionType::name : MentionType::nominal;
   }
-  [[nodiscard]] Mention mention() const { return {range, root, type(), label}; }
+  [[nodiscard]] Mention mention() const;
 };
 
 using Profiles = std::vector<Profile>;

@@ -22,6 +22,7 @@ std::vector<std::string> shipped_configs();
 std::string default_model_path(const std::string& config_path);
 
 bool is_annotator_config(const Options& config);
+bool is_speaker_config(const Options& config);
 
 /// Refuses unknown keys, and returns the config as a model keeps it: with its defaults, and without paths.
 std::string finish_config(const Options& config);

@@ -17,10 +17,10 @@ struct ResolveRun {
 };
 
 /// Annotates and resolves a parsed record.
-Entities resolve_parsed(const Model& model, const ResolveRun& run, Record& record);
+Resolution resolve_parsed(const Model& model, const ResolveRun& run, Record& record, bool wants_quotations);
 
 /// First adds the layers that only this format needs.
-std::string write_resolved(Record& record, const Entities& entities, Format format, const WriteOptions& options);
+std::string write_resolved(Record& record, const Resolution& found, Format format, const WriteOptions& options);
 
 /// Parses, annotates, resolves and writes one record.
 std::string resolve_record(const Model& model, const ResolveRun& run, Record& record, Format format);

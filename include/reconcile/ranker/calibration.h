@@ -27,7 +27,7 @@ class DevSet {
   std::deque<Context> contexts_;
   std::deque<DocumentFeatures> described_;
   std::vector<const Entities*> keys_;
-  std::vector<Cast> casts_;
+  std::deque<Characters> casts_;
   std::vector<Ranking> rankings_;
 };
 

@@ -7,21 +7,28 @@ namespace reconcile::ranker {
 
 /// The config's choices for the stages after ranking, which the default and the accurate model share.
 struct Decoding {
-  explicit Decoding(const Options& config)
-      : singletons(config.choice("singletons", singleton_names, Singletons::drop)),
-        has_cast(config.flag("cast", true)) {}
-
-  [[nodiscard]] Cast cast_of(const DocumentFeatures& described) const {
-    return has_cast ? find_cast(described) : Cast::none(described.size());
-  }
+  explicit Decoding(const Options& config);
 
   Singletons singletons;
   bool has_cast;
+  bool has_speakers;
+  std::shared_ptr<const speakers::SpeakerModel> own_speaker_model;
+};
+
+/// What is settled about a text's people before any link is made. A stage that is turned off finds nothing.
+struct Characters {
+  Characters(const DocumentFeatures& described, const Decoding& decoding);
+
+  const speakers::SpeakerModel& model;
+  bool has_speakers;
+  speakers::Speeches speeches;
+  Cast cast;
 };
 
 /// Reads left to right. Each mention joins the entity whose mentions hold most of its probability, passing over
-/// entities that it conflicts with, if that probability is above the threshold.
-Entities decode(const DocumentFeatures& described, const Ranking& ranking, const Cast& cast,
-                const Calibration& calibration, Singletons singletons);
+/// entities that it conflicts with, if that probability is above the threshold. Then the speakers are found,
+/// and the links that depend on them are made or mended.
+Resolution decode(const DocumentFeatures& described, const Ranking& ranking, const Characters& characters,
+                  const Calibration& calibration, const ResolveOptions& options);
 
 }  // namespace reconcile::ranker

@@ -27,6 +27,7 @@ struct ResolveOptions {
   MentionSource mentions = MentionSource::predicted;
   std::optional<double> threshold;
   Singletons singletons = Singletons::drop;
+  bool stops_before_speakers = false;  ///< Gives every mention as the speaker model sees it, for training that.
 };
 
 /// Fully annotated documents with their keys, whose spans are also in `given_mentions`.
@@ -53,6 +54,7 @@ class Resolver {
   /// A rule-based system has nothing to train, save or load, and no threshold.
   [[nodiscard]] virtual bool is_rule_based() const = 0;
   [[nodiscard]] virtual bool has_probabilities() const { return !is_rule_based(); }
+  [[nodiscard]] virtual bool finds_speakers() const { return false; }
   /// Whether `train` after `load` goes on from the loaded weights.
   [[nodiscard]] virtual bool can_continue() const { return false; }
   /// The convention of the corpus that it was made for.
@@ -63,7 +65,7 @@ class Resolver {
   virtual void save(ModelFile& /*file*/) const {}
   virtual void load(const ModelFile& /*file*/) {}
   [[nodiscard]] virtual FeatureSets feature_sets() const { return {}; }
-  [[nodiscard]] virtual Entities resolve(const Context& context, const ResolveOptions& options) const = 0;
+  [[nodiscard]] virtual Resolution resolve(const Context& context, const ResolveOptions& options) const = 0;
 };
 
 /// A resolver whose weights are learnt elsewhere.

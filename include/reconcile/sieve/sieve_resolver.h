@@ -11,8 +11,8 @@ class SieveResolver : public Resolver {
   explicit SieveResolver(const Options& config, bool has_learnt_pass = false);
 
   [[nodiscard]] bool is_rule_based() const override { return true; }
-  [[nodiscard]] Entities resolve(const Context& context, const ResolveOptions& options) const override {
-    return cluster(context, find_mentions(context, options.mentions), {}, options);
+  [[nodiscard]] Resolution resolve(const Context& context, const ResolveOptions& options) const override {
+    return {cluster(context, find_mentions(context, options.mentions), {}, options)};
   }
 
   [[nodiscard]] int window() const { return settings_.window; }

@@ -1,6 +1,6 @@
 import html
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -27,6 +27,25 @@ class Entity:
     id: int
     name: str
     mentions: list[Mention]
+    # These follow from the mentions, so entities compare without them.
+    type: str = field(default="other", compare=False)  # "person", "organization", "place" or "other"
+    aliases: list[str] = field(default_factory=list, compare=False)
+    pronouns: list[str] = field(default_factory=list, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Quotation:
+    """`document.text[start:end]` is its text, and `document.entity(speaker)` who says it."""
+
+    start: int
+    end: int
+    speaker: int | None
+    addressee: int | None
+    probability: float  # That the speaker is right.
+
+
+def _entities(rows: list[Any]) -> list[Entity]:
+    return [Entity(number, name, [Mention(*row) for row in mentions], *rest) for number, name, mentions, *rest in rows]
 
 
 class Document:
@@ -48,7 +67,20 @@ class Document:
 
     @cached_property
     def entities(self) -> list[Entity]:
-        return [Entity(number, name, [Mention(*row) for row in rows]) for number, name, rows in self._native.entities()]
+        return _entities(self._native.entities())
+
+    @cached_property
+    def bystanders(self) -> list[Entity]:
+        """The speakers and addressees that are mentioned only once. Their ids follow those of `entities`."""
+        return _entities(self._native.bystanders())
+
+    @cached_property
+    def quotations(self) -> list[Quotation]:
+        return [Quotation(*row) for row in self._native.quotations()]
+
+    def entity(self, id: int) -> Entity:
+        """From `entities` or `bystanders`."""
+        return self.entities[id] if id < len(self.entities) else self.bystanders[id - len(self.entities)]
 
     @cached_property
     def resolved_text(self) -> str:

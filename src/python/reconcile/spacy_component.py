@@ -5,6 +5,7 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -13,20 +14,27 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch, raise_error
 
-from ._document import Document
+from ._document import Document, Quotation
 from ._resolver import Resolver
 
 SAVED_MODEL = "reconcile.model"
 ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
 
-if not Doc.has_extension("resolved_text"):
-    Doc.set_extension("resolved_text", default=None)
+for extension in ("resolved_text", "quotations"):
+    if not Doc.has_extension(extension):
+        Doc.set_extension(extension, default=None)
 
 
 def _remove_if_owner(folder: str, process: int) -> None:
     """A forked worker must leave its parent's copy."""
     if process == os.getpid():
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _described(resolved: Document, quotation: Quotation) -> dict[str, Any]:
+    """With its people's names too, since one who is mentioned once has no span group."""
+    people = {"speaker_name": quotation.speaker, "addressee_name": quotation.addressee}
+    return asdict(quotation) | {key: None if id is None else resolved.entity(id).name for key, id in people.items()}
 
 
 class Component:
@@ -98,6 +106,10 @@ class Component:
             spans = (doc.char_span(m.start, m.end, alignment_mode="expand") for m in entity.mentions)
             distinct = {(span.start, span.end): span for span in spans if span is not None}
             doc.spans[f"{self.prefix}_{number}"] = list(distinct.values())
+            doc.spans[f"{self.prefix}_{number}"].attrs.update(
+                name=entity.name, type=entity.type, aliases=entity.aliases, pronouns=entity.pronouns
+            )
+        doc._.quotations = [_described(resolved, quotation) for quotation in resolved.quotations]
         doc._.resolved_text = resolved.resolved_text
         return doc
 
@@ -105,7 +117,7 @@ class Component:
 @Language.factory(
     "reconcile",
     default_config={"model": "default", "threshold": None, "singletons": None, "span_cluster_prefix": "coref_clusters"},
-    assigns=["doc.spans", "doc._.resolved_text"],
+    assigns=["doc.spans", "doc._.resolved_text", "doc._.quotations"],
 )
 def make_component(
     nlp: Language,

@@ -29,6 +29,17 @@ ENTITIES = ArrayType(
             StructField("id", IntegerType()),
             StructField("name", StringType()),
             StructField("mentions", ArrayType(_MENTION)),
+            StructField("type", StringType()),
+            StructField("aliases", ArrayType(StringType())),
+            StructField("pronouns", ArrayType(StringType())),
+        ]
+    )
+)
+QUOTATIONS = ArrayType(
+    StructType(
+        [
+            *(StructField(name, IntegerType()) for name in ("start", "end", "speaker", "addressee")),
+            StructField("probability", DoubleType()),
         ]
     )
 )
@@ -47,17 +58,22 @@ def _decoded(value: bytes | None) -> str | Exception:
         return Error(f"byte {error.start} is not UTF-8 text; decode the column from its own encoding")
 
 
-def _resolve_column(resolver: Resolver, column: Any) -> tuple[list[Any], list[str | None]]:
+def _resolve_column(resolver: Resolver, column: Any, with_quotations: bool) -> list[tuple[Any, ...]]:
+    """Each row's entities, error and quotations."""
     # As bytes, since Spark lets a string hold any.
     texts = [_decoded(value) for value in column.cast(pyarrow.large_binary()).to_pylist()]
     resolved = resolver.pipe_with_errors(text for text in texts if isinstance(text, str))
-    entities: list[Any] = []
-    errors: list[str | None] = []
+    rows: list[tuple[Any, ...]] = []
     for text in texts:
         result = text if isinstance(text, Exception) else next(resolved)
-        entities.append(None if isinstance(result, Exception) else [asdict(entity) for entity in result.entities])
-        errors.append(str(result) if isinstance(result, Exception) else None)
-    return entities, errors
+        if isinstance(result, Exception):
+            rows.append((None, str(result), None))
+        elif with_quotations:
+            entities = [*result.entities, *result.bystanders]
+            rows.append(([asdict(e) for e in entities], None, [asdict(q) for q in result.quotations]))
+        else:
+            rows.append(([asdict(entity) for entity in result.entities], None))
+    return rows
 
 
 def resolve(
@@ -70,29 +86,33 @@ def resolve(
     encoder: str | None = None,
     entities_column: str = "entities",
     error_column: str = "error",
+    quotations_column: str | None = None,
 ) -> DataFrame:
     """Adds each row's entities, or else the reason why it has none. Every worker needs a model file at its path."""
     if column not in frame.columns or not isinstance(frame.schema[column].dataType, StringType):
         raise Error(f"there is no string column {column!r}; the columns are {frame.schema.simpleString()}")
     if frame.columns.count(column) > 1:
         raise Error(f"there are several columns {column!r}; rename the one that holds the text")
-    if taken := {entities_column, error_column} & set(frame.columns):
-        raise Error(f"there is already a column {taken.pop()!r}; choose entities_column and error_column")
+    added = [(entities_column, ENTITIES), (error_column, StringType())]
+    added += [(quotations_column, QUOTATIONS)] if quotations_column else []
+    if taken := {name for name, _ in added} & set(frame.columns):
+        raise Error(f"there is already a column {taken.pop()!r}; choose other names for those that are added")
     settings = (os.fspath(model), threshold, singletons, encoder)
     # Spark looks columns up by name, and cannot find one whose name has a dot or is another's too.
-    names = [*frame.columns, entities_column, error_column]
+    names = [*frame.columns, *(name for name, _ in added)]
     plain = [f"column{number}" for number in range(len(names))]
     position = names.index(column)
-    frame = frame.toDF(*plain[:-2])
+    frame = frame.toDF(*plain[: -len(added)])
 
     def resolve_batches(batches: Iterator[Any]) -> Iterator[Any]:
         from pyspark.sql.pandas.types import to_arrow_type
 
         resolver = _worker_resolver(*settings)
         for batch in batches:
-            entities, errors = _resolve_column(resolver, batch.column(position))
-            added = [pyarrow.array(entities, to_arrow_type(ENTITIES)), pyarrow.array(errors, pyarrow.string())]
-            yield pyarrow.RecordBatch.from_arrays([*batch.columns, *added], plain)
+            rows = _resolve_column(resolver, batch.column(position), bool(quotations_column))
+            arrays = [pyarrow.array([row[i] for row in rows], to_arrow_type(kind)) for i, (_, kind) in enumerate(added)]
+            yield pyarrow.RecordBatch.from_arrays([*batch.columns, *arrays], plain)
 
-    schema = [*frame.schema.fields, StructField(plain[-2], ENTITIES), StructField(plain[-1], StringType())]
+    fields_added = (StructField(name, kind) for name, (_, kind) in zip(plain[-len(added) :], added, strict=True))
+    schema = [*frame.schema.fields, *fields_added]
     return frame.mapInArrow(resolve_batches, StructType(schema)).toDF(*names)
