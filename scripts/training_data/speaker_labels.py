@@ -1,9 +1,9 @@
-#!/usr/bin/env python3
 """Writes the speaker model's training texts as JSON Lines with "quotations".
 
-Usage: speaker_labels.py DATA_FOLDER masked|litbank-train|litbank-dev
+Usage: PYTHONPATH=scripts python3 -m training_data.speaker_labels DATA_FOLDER masked|litbank-train|litbank-dev
 
-masked: novels in which some tags such as "said Anne" are dropped or become "said she", and some vocatives are dropped.
+masked: novels in which some tags such as "said Anne" are dropped or become "said she", and some vocatives are dropped;
+then short generated exchanges.
 litbank-*: LitBank's passages with its annotators' speakers, and with their paragraphs restored from the whole novels.
 """
 
@@ -18,6 +18,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+from .exchanges import exchanges
 
 Record = dict[str, Any]
 Span = tuple[int, int]
@@ -146,6 +148,7 @@ def records(data: Path, kind: str) -> Iterator[Record]:
     for name, text in novels(data):
         if name not in held_out and len((record := masked_novel(name, text, pronouns))["quotations"]) >= 30:
             yield record
+    yield from exchanges(data, (text for name, text in novels(data) if name not in held_out))
 
 
 if __name__ == "__main__":

@@ -114,15 +114,19 @@ void Speeches::find_tag_before(Speech& speech) const {
   int nearest_verb = nothing;
   int token = before;
   for (; token >= std::max(0, before - tag_reach) && !ends_sentence(context.word(token)); --token) {
-    // What stands between two parts of one sentence is the first part's tag.
-    if (speech_of_token_[token] != speech.parent) return;
+    if (const int earlier = speech_of_token_[token]; earlier != speech.parent) {
+      // What stands between two parts of one sentence is the first part's tag.
+      if (earlier == nothing || all[earlier].verb > token || !ends_sentence(context.word(token - 1))) return;
+      break;
+    }
     if (speech.verb == nothing && is_reporting(token)) speech.verb = token;
-    if (nearest_verb == nothing && is_any(context.tag(token), Tag::VBD, Tag::VBZ)) nearest_verb = token;
+    if (nearest_verb == nothing && (is_any(context.tag(token), Tag::VBD, Tag::VBZ) || (token == before - 1 && context.tag(token) == Tag::VBN))) nearest_verb = token;
     if (token > 0 && context.paragraph_of[token - 1] != context.paragraph_of[token]) break;
   }
   if (speech.verb == nothing) speech.verb = nearest_verb;
   if (speech.verb != nothing) speech.tag = subject_of(speech.verb, speech.parent);
   if (speech.tag == nothing && is_reporting(speech.verb)) speech.tag = mention_at(speech.verb + 1, speech.parent);
+  if (speech.tag == nothing && speech.verb > 0 && speech_of_token_[speech.verb - 1] == speech.parent) speech.tag = mention_of_token_[speech.verb - 1];
   if (speech.tag != nothing) speech.place = TagPlace::before;
 }
 
