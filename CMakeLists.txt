@@ -58,7 +58,7 @@ reconcile_module(encoder numeric USES core learn LIBRARIES reconcile_encoder_lib
 reconcile_module(accurate plain USES core learn resolver ranker encoder)
 reconcile_module(models glue USES core lexicon syntax io learn annotate mentions resolver sieve recall pairwise speakers ranker accurate)
 reconcile_module(batches glue USES core io mentions speakers models)
-reconcile_module(training glue USES core syntax io metrics learn annotate speakers accurate models)
+reconcile_module(training glue USES core syntax io metrics learn annotate resolver speakers ranker accurate models)
 reconcile_module(cli glue USES core io metrics evaluation analysis accurate models batches training LIBRARIES Boost::program_options spdlog::spdlog)
 reconcile_module(api glue USES core io metrics models)
 

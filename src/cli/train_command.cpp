@@ -6,6 +6,7 @@
 #include "reconcile/training/annotator_training.h"
 #include "reconcile/training/training.h"
 #include "reconcile/training/speaker_training.h"
+#include "reconcile/training/referent_training.h"
 
 namespace reconcile::cli {
 namespace {
@@ -58,6 +59,11 @@ void make_model(const Arguments& arguments, const std::string& config_name, cons
     override_corpus(arguments, setup.corpus, path);
     trained = train_speaker_file(setup, arguments.input_options());
     flags = "--set speaker_model=" + shown_path;
+  } else if (config.has("referent_training")) {
+    ReferentSetup setup(config);
+    override_corpus(arguments, setup.corpus, path);
+    trained = train_referent_file(setup, arguments.input_options());
+    flags = "--set referent_model=" + shown_path;
   } else {
     Setup setup(config);
     override_corpus(arguments, setup.corpus, path);

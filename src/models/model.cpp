@@ -158,7 +158,7 @@ Resolution Model::resolve(const Document& document, const ResolveOptions& option
 ModelFile Model::to_file(const std::string& training_config) const {
   ModelFile file;
   Options portable(setup_.run_config, "");
-  for (const char* path : {"encoder", "speaker_model"}) portable.erase(path);
+  for (const char* path : {"encoder", "speaker_model", "referent_model"}) portable.erase(path);
   file.put("config", portable.dump());
   file.put("training", training_config);
   file.put("lexicon", lexicon());

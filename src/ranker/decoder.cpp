@@ -10,6 +10,8 @@ namespace reconcile::ranker {
 namespace {
 
 constexpr float least_alternative = 0.005F;
+/// Refusing an entity shifts its probability to the others, but a faint rival must not inherit all of it.
+constexpr float least_remainder = 0.25F;
 
 /// OntoNotes leaves unlinked a name that is a predicate, an appositive or a part of a longer name.
 bool is_free_standing(const DocumentFeatures& described, int mention) {
@@ -36,7 +38,16 @@ class Decoder {
     for (int m = 0; m < described_.size(); ++m) link(m);
     if (options.stops_before_speakers) return {group_mentions(mentions_, entity_of_, Singletons::keep)};
     Resolution found;
-    if (characters_.has_speakers) found.quotations = link_speech(described_, ranking_, characters_, calibration_, links_);
+    const speakers::Speeches& speeches = characters_.speeches;
+    links_.people = speakers::describe_people(speeches, links_.linking());
+    if (characters_.has_speakers) {
+      links_.parties = characters_.model.attribute(speeches, links_.linking());
+      link_parties(speeches, calibration_.threshold, links_);
+      found.quotations.emplace();
+      for (const speakers::Attribution& party : links_.parties)
+        found.quotations->push_back({speeches.all[found.quotations->size()].range, party.speaker, party.addressee, party.speaker_probability});
+    }
+    if (characters_.has_referents) choose_referents(described_, ranking_, characters_, calibration_.threshold, options.referent_trace, links_);
     std::set<int> parties;
     for (const Utterance& quotation : found.listed_quotations())
       parties.insert({quotation.speaker, quotation.addressee});
@@ -201,14 +212,18 @@ class Decoder {
 Decoding::Decoding(const Options& config)
     : singletons(config.choice("singletons", singleton_names, Singletons::drop)),
       has_cast(config.flag("cast", true)),
-      has_speakers(config.flag("speakers", true)) {
+      has_speakers(config.flag("speakers", true)),
+      has_referents(config.flag("referents", true)) {
+  for (const std::string& path : config.paths("referent_model"))
+    own_referent_model = std::make_shared<const ReferentModel>(ModelFile::open(path).get<ReferentModel>("referents"));
   for (const std::string& path : config.paths("speaker_model"))
     own_speaker_model = std::make_shared<const speakers::SpeakerModel>(ModelFile::open(path).get<speakers::SpeakerModel>("speakers"));
 }
 
 Characters::Characters(const DocumentFeatures& described, const Decoding& decoding)
     : model(decoding.own_speaker_model ? *decoding.own_speaker_model : speakers::SpeakerModel::built_in()),
-      has_speakers(decoding.has_speakers),
+      referents(decoding.own_referent_model ? *decoding.own_referent_model : ReferentModel::built_in()),
+ has_speakers(decoding.has_speakers), has_referents(decoding.has_referents),
       speeches(described.context, described.mentions, speakers::find_speech_spans(described.context)),
       cast(decoding.has_cast ? find_cast(described, speeches, model) : Cast{std::vector(described.size(), nothing)}) {}
 

@@ -1,25 +1,66 @@
 #pragma once
 
+#include <map>
+
 #include "entity_constraints.h"
 #include "reconcile/ranker/decoder.h"
 
 namespace reconcile::ranker {
 
-/// Refusing an entity shifts its probability to the others, but a faint rival must not inherit all of it.
-constexpr float least_remainder = 0.25F;
-
 /// A document's entities while they are being made. An entity goes by the number of the mention that began it.
 struct Links {
   explicit Links(int size) : mentions(size), entity_of(size), constraints(size) {}
 
+  /// A mention that began an entity cannot leave it for a new one under its own number.
+  int new_entity() {
+    constraints.emplace_back();
+    people.emplace_back();
+    return count(constraints) - 1;
+  }
+
+  void move(int m, int entity, std::optional<float> probability) {
+    entity_of[m] = entity;
+    mentions[m].probability = probability;
+    mentions[m].alternatives.clear();
+  }
+
+  [[nodiscard]] speakers::Linking linking() const {
+    speakers::Linking made{entity_of};
+    for (const Mention& mention : mentions) made.probability.push_back(mention.probability.value_or(0));
+    return made;
+  }
+
   std::vector<Mention> mentions;
   std::vector<int> entity_of;
   std::vector<EntityConstraints> constraints;  ///< Of each entity.
+  std::vector<speakers::Person> people;        ///< Of each entity, as the first links left it.
+  std::vector<speakers::Attribution> parties;  ///< Of each speech; empty if speakers are not looked for.
 };
 
-/// Finds who says and hears each speech, and links its "I" and "you" to them. Then mends, from left to right, the links
-/// that this contradicts. Returns the quotations, whose people are entities as `links` numbers them.
-std::vector<Utterance> link_speech(const DocumentFeatures& described, const Ranking& ranking, const Characters& characters,
-                                   const Calibration& calibration, Links& links);
+/// Links the "I" and "you" of each speech to those who say and hear it.
+void link_parties(const speakers::Speeches& speeches, double threshold, Links& links);
+
+/// "Her father" is whichever man the last such phrase with that owner meant, and not another's father.
+class RoleKeeper {
+ public:
+  RoleKeeper(const DocumentFeatures& described, const Cast& cast, double threshold, Links& links)
+      : described_(described), cast_(cast), threshold_(threshold), links_(links) {}
+
+  /// The mention of a role's owner, or `nothing` if this is no role.
+  [[nodiscard]] int owner_of(int m) const;
+  void mend(int m, int owner);
+
+ private:
+  const DocumentFeatures& described_;
+  const Cast& cast_;
+  double threshold_;
+  Links& links_;
+  std::map<std::pair<WordId, int>, int> holder_of_;    ///< By role and owner.
+  std::map<std::pair<WordId, int>, int> first_owner_;  ///< By role and holder.
+};
+
+/// Goes over the pronouns and the descriptions of people again, from left to right, weighing whole entities.
+void choose_referents(const DocumentFeatures& described, const Ranking& ranking, const Characters& characters,
+                      double threshold, ReferentTrace* trace, Links& links);
 
 }  // namespace reconcile::ranker

@@ -2,6 +2,7 @@
 
 #include "reconcile/ranker/cast.h"
 #include "reconcile/ranker/ranking.h"
+#include "reconcile/ranker/referent_model.h"
 
 namespace reconcile::ranker {
 
@@ -12,6 +13,8 @@ struct Decoding {
   Singletons singletons;
   bool has_cast;
   bool has_speakers;
+  bool has_referents;
+  std::shared_ptr<const ReferentModel> own_referent_model;
   std::shared_ptr<const speakers::SpeakerModel> own_speaker_model;
 };
 
@@ -20,7 +23,9 @@ struct Characters {
   Characters(const DocumentFeatures& described, const Decoding& decoding);
 
   const speakers::SpeakerModel& model;
+  const ReferentModel& referents;
   bool has_speakers;
+  bool has_referents;
   speakers::Speeches speeches;
   Cast cast;
 };

@@ -11,6 +11,7 @@
 #include "reconcile/io/record.h"
 #include "reconcile/learn/word_vectors.h"
 #include "reconcile/mentions/finders.h"
+#include "reconcile/resolver/referent_trace.h"
 
 namespace reconcile {
 
@@ -28,6 +29,7 @@ struct ResolveOptions {
   std::optional<double> threshold;
   Singletons singletons = Singletons::drop;
   bool stops_before_speakers = false;  ///< Gives every mention as the speaker model sees it, for training that.
+  ReferentTrace* referent_trace = nullptr;
 };
 
 /// Fully annotated documents with their keys, whose spans are also in `given_mentions`.

@@ -1,0 +1,130 @@
+#include "reconcile/training/referent_training.h"
+
+#include <map>
+
+#include "reconcile/core/parallel.h"
+#include "reconcile/models/model.h"
+#include "reconcile/ranker/referent_model.h"
+
+namespace reconcile {
+namespace {
+
+struct Lesson {
+  std::vector<LinearExample> examples;
+  int right = 0;  ///< How many of them the weights got right.
+};
+
+/// The key's chain for each of our mentions, matched by head.
+std::vector<int> chains_of(const Record& record, const std::vector<Mention>& mentions) {
+  const Tree tree(record.document);
+  std::map<int, int> chain_at;
+  for (int chain = 0; chain < count(record.key); ++chain) {
+    for (const Mention& mention : record.key[chain]) {
+      if (mention.range.size() > 0) chain_at[root_of(record.document, tree, mention.range)] = chain;
+    }
+  }
+  std::vector<int> chains;
+  for (const Mention& mention : mentions) chains.push_back(chain_at.contains(mention.head) ? chain_at[mention.head] : nothing);
+  return chains;
+}
+
+/// What an entity's name means to a reader: the chain that most of its nouns are in, with names counting for more.
+struct Meant {
+  int chain = nothing;
+  int votes = 0;
+};
+
+std::map<int, Meant> meanings_of(const ReferentTrace& trace, const std::vector<int>& chains) {
+  std::map<std::pair<int, int>, int> votes;
+  std::map<int, Meant> meant;
+  for (int m = 0; m < count(chains); ++m) {
+    const MentionType type = trace.mentions[m].type;
+    if (type == MentionType::pronoun) continue;
+    Meant& best = meant[trace.entity_of[m]];
+    const int total = chains[m] == nothing ? 0 : votes[{trace.entity_of[m], chains[m]}] += type == MentionType::name ? 100 : best.votes == 0 ? 2 : 1;
+    if (total > best.votes) best = {chains[m], total};
+  }
+  return meant;
+}
+
+Lesson learn_from(const Record& record, bool is_partial, const Model& ranker, const LinearModel* weights) {
+  ReferentTrace trace{weights};
+  std::ignore = ranker.resolve(record.document, {.referent_trace = &trace});
+  const std::vector<int> chains = chains_of(record, trace.mentions);
+  const std::map<int, Meant> meant = meanings_of(trace, chains);
+  Lesson lesson;
+  for (ReferentTrace::Choice& choice : trace.choices) {
+    const int chain = chains[choice.mention];
+    // A corpus that marks only some kinds of entity marks an "it" only when it is one of those.
+    if (is_partial && (chain == nothing || pronoun_of(record.document.words[trace.mentions[choice.mention].head]).group == PronounGroup::it)) continue;
+    // Where several entities are parts of the right one, the best named is the answer.
+    int right = count(choice.entities);
+    int best_votes = -1;
+    for (int i = 0; i < count(choice.entities) && chain != nothing; ++i) {
+      const auto named = meant.find(choice.entities[i]);
+      const int last = choice.last_mentions[i];
+      const Meant option = named != meant.end() ? named->second : Meant{last == nothing ? nothing : chains[last]};
+      const int votes = option.votes >= 100 ? 2 : option.votes > 0 ? 1 : 0;
+      if (option.chain == chain && votes > best_votes) std::tie(right, best_votes) = std::pair(i, votes);
+    }
+    lesson.right += right == choice.chosen ? 1 : 0;
+    lesson.examples.push_back({std::move(choice.options), right});
+  }
+  return lesson;
+}
+
+Lesson learn_from(const std::vector<Record>& records, bool is_partial, const Model& ranker, const LinearModel* weights) {
+  std::vector<Lesson> lessons(records.size());
+  parallel_for(count(records), [&](int i) { lessons[i] = learn_from(records[i], is_partial, ranker, weights); });
+  Lesson all;
+  for (Lesson& lesson : lessons) {
+    std::ranges::move(lesson.examples, std::back_inserter(all.examples));
+    all.right += lesson.right;
+  }
+  return all;
+}
+
+}  // namespace
+
+ReferentSetup::ReferentSetup(const Options& config) : corpus(config) {
+  const Options section = config.section("referent_training");
+  settings = {section.integer("epochs", 3, 1, 1000), static_cast<float>(section.number("rate", 0.1, 1e-6, 10)),
+              static_cast<float>(section.number("l2", 0.01, 0, 10))};
+  rounds = section.integer("rounds", 3, 1, 100);
+  ranker = section.text("ranker", "default");
+  partial = config.section("data").paths("partial");
+  saved_config = finish_config(config);
+}
+
+TrainedFile train_referent_file(const ReferentSetup& setup, const InputOptions& input) {
+  const Model ranker = Model::open(setup.ranker);
+  Splits splits = read_splits(setup.corpus, input);
+  std::vector<Record> partial = setup.partial.empty() ? std::vector<Record>() : read_corpus(setup.partial, {}, Depth::all_layers);
+  for (std::vector<Record>* records : {&splits.train, &splits.dev, &partial})
+    parallel_for(count(*records), [&](int i) { complete_layers((*records)[i].document, {Annotate::all}); });
+  ranker::ReferentModel model;
+  std::vector<LinearExample> examples;
+  for (int round = 0; round < setup.rounds; ++round) {
+    // The first round follows the ranker, which the model will not, so only the later ones add up.
+    if (round == 1) examples.clear();
+    for (const bool is_partial : {false, true}) {
+      Lesson lesson = learn_from(is_partial ? partial : splits.train, is_partial, ranker, round == 0 ? nullptr : &model.weights);
+      std::ranges::move(lesson.examples, std::back_inserter(examples));
+    }
+    if (examples.empty())
+      throw InputError({join(setup.corpus.train, ", ")}, "the training documents have no third-person pronouns", "give a larger corpus");
+    model = {};
+    model.weights.train(examples, setup.settings, setup.corpus.seed);
+  }
+  const auto accuracy = [&](const LinearModel* weights) {
+    const Lesson lesson = learn_from(splits.dev, false, ranker, weights);
+    return 100.0 * lesson.right / std::max(count(lesson.examples), 1);
+  };
+  TrainedFile trained{.dev_report = fmt::format("referents {:.1f}% right, against {:.1f}% for the ranker's own links\n", accuracy(&model.weights), accuracy(nullptr))};
+  trained.file.put("training", setup.saved_config);
+  trained.file.put("referents", model);
+  add_manifest(trained.file, {"referents", ranker::ReferentModel::feature_sets()});
+  return trained;
+}
+
+}  // namespace reconcile
