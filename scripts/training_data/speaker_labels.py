@@ -25,7 +25,16 @@ Record = dict[str, Any]
 Span = tuple[int, int]
 
 CHARACTERS_A_NOVEL = 300_000
-TITLES = {"Mr.": "he", "Sir": "he", "Lord": "he", "Uncle": "he", "Mrs.": "she", "Miss": "she", "Lady": "she", "Aunt": "she"}
+TITLES = {
+    "Mr.": "he",
+    "Sir": "he",
+    "Lord": "he",
+    "Uncle": "he",
+    "Mrs.": "she",
+    "Miss": "she",
+    "Lady": "she",
+    "Aunt": "she",
+}
 NAME = r"(?:(?:Mr\.|Mrs\.|Dr\.) )?(?!He\b|She\b|They\b|The\b|It\b|We\b|You\b)[A-Z][a-z]+(?: [A-Z][a-z]+)?"
 VERB = r"(?:said|asked|cried|replied|answered|returned|exclaimed|continued|added|observed|remarked|whispered|muttered)"
 QUOTED = r'["“](?P<{}>[^"“”]+)["”]'
@@ -93,7 +102,11 @@ def masked_novel(name: str, text: str, pronouns: dict[str, str]) -> Record:
 
 def places_of(name: str, text: str) -> list[Span]:
     """Where the name stands by itself; for a narrator, the "I" of the tags."""
-    pattern = rf"(?<=[\"”] said )I\b|(?<=[\"”] )I(?= {VERB})" if name == "I" else rf"(?<![A-Z][a-z]\. )(?<![a-z]s\. )(?<!Miss )\b{re.escape(name)}\b(?! [A-Z])"
+    pattern = (
+        rf"(?<=[\"”] said )I\b|(?<=[\"”] )I(?= {VERB})"
+        if name == "I"
+        else rf"(?<![A-Z][a-z]\. )(?<![a-z]s\. )(?<!Miss )\b{re.escape(name)}\b(?! [A-Z])"
+    )
     return [found.span() for found in re.finditer(pattern, text)][:200]
 
 
@@ -106,7 +119,9 @@ def litbank(data: Path, split: str) -> Iterator[Record]:
     for number, document in enumerate(documents):
         book = document.partition(")")[0]
         if book.removesuffix("_brat") in whole and (number % 5 == 0) == (split == "dev"):
-            yield passage(book, document, whole[book.removesuffix("_brat")], [q[1:] for q in quotations if q[0] == book])
+            yield passage(
+                book, document, whole[book.removesuffix("_brat")], [q[1:] for q in quotations if q[0] == book]
+            )
 
 
 def passage(book: str, document: str, novel: str, quotations: list[list[str]]) -> Record:

@@ -32,8 +32,8 @@ def texts(data: Path) -> Iterator[str]:
     for corpus in ("ewt/train.conllu", "litbank/train.conll"):
         yield from plain_texts(data / corpus)
     yield from (row["Text"] for row in gap.read_rows(data / "gap/gap-development.tsv"))
-    for book in sorted(data.glob("books/*.txt")):
-        yield from passages(book)
+    # Not the other books in that folder, since speakers are measured on them.
+    yield from passages(data / "books/david_copperfield.txt")
 
 
 if __name__ == "__main__":

@@ -82,8 +82,10 @@ class AccurateResolver : public ImportedResolver {
     const WordStates states = read(context.document);
     const DocumentFeatures described(context, weights_.chooser, *weights_.vectors, options.mentions);
     const auto [ranking, boundary_queries] = head_.rank(weights_, described, states);
-    Resolution found = decode(described, ranking, Characters(described, decoding_), weights_.calibration_for(options), options);
-    if (described.source == MentionSource::predicted) move_boundaries(found.entities, described, head_, states, boundary_queries);
+    Resolution found =
+        decode(described, ranking, Characters(described, decoding_), weights_.calibration_for(options), options);
+    if (described.source == MentionSource::predicted)
+      move_boundaries(found.entities, described, head_, states, boundary_queries);
     return found;
   }
 

@@ -1,8 +1,8 @@
 #include "input.h"
 #include "reconcile/core/parallel.h"
+#include "reconcile/io/entity_summary.h"
 #include "reconcile/metrics/metrics.h"
 #include "reconcile/models/resolve_run.h"
-#include "reconcile/io/entity_summary.h"
 
 namespace reconcile::api {
 
@@ -48,16 +48,23 @@ auto with_public_errors(Work work) {
   }
 }
 
-Entity describe_entity(const reconcile::Document& document, const CodePoints& code_point, const reconcile::Entity& entity, std::size_t id) {
+Entity describe_entity(const reconcile::Document& document, const CodePoints& code_point,
+                       const reconcile::Entity& entity, std::size_t id) {
   std::vector<Mention> mentions;
   for (const reconcile::Mention& mention : entity) {
     const Span span = document.span(mention.range);
     mentions.push_back({std::string(document.view(span)), code_point(span.begin), code_point(span.end), span.begin,
-                        span.end, static_cast<std::size_t>(mention.range.begin), static_cast<std::size_t>(mention.range.end),
-                        std::string(mention_type_names[mention.type]), mention.probability});
+                        span.end, static_cast<std::size_t>(mention.range.begin),
+                        static_cast<std::size_t>(mention.range.end), std::string(mention_type_names[mention.type]),
+                        mention.probability});
   }
   EntitySummary summary(document, entity);
-  return {id, std::move(summary.name), std::move(mentions), std::string(summary.type), std::move(summary.aliases), std::move(summary.pronouns)};
+  return {id,
+          std::move(summary.name),
+          std::move(mentions),
+          std::string(summary.type),
+          std::move(summary.aliases),
+          std::move(summary.pronouns)};
 }
 
 }  // namespace
@@ -65,7 +72,8 @@ Entity describe_entity(const reconcile::Document& document, const CodePoints& co
 void Document::State::describe() {
   const CodePoints code_point(record.document.text);
   for (int id = 0; id < found.size(); ++id)
-    (id < count(found.entities) ? entities : bystanders).push_back(describe_entity(record.document, code_point, found.party(id), id));
+    (id < count(found.entities) ? entities : bystanders)
+        .push_back(describe_entity(record.document, code_point, found.party(id), id));
   const auto id = [](int party) { return party == nothing ? std::nullopt : std::optional<std::size_t>(party); };
   for (const auto& [range, speaker, addressee, probability] : found.listed_quotations()) {
     const Span span = record.document.span(range);

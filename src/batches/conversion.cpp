@@ -64,7 +64,8 @@ std::vector<Utterance> quotations_of(const Record& record, const Entities& entit
   const std::vector<int> place_of = entity_of_each(firsts, entities);
   std::vector<Utterance> quotations = record.quotations;
   for (Utterance& quotation : quotations) {
-    for (int* person : {&quotation.speaker, &quotation.addressee}) *person = *person == nothing ? nothing : place_of[*person];
+    for (int* person : {&quotation.speaker, &quotation.addressee})
+      *person = *person == nothing ? nothing : place_of[*person];
   }
   return quotations;
 }

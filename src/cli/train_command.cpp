@@ -4,9 +4,9 @@
 #include "reconcile/core/log.h"
 #include "reconcile/metrics/report.h"
 #include "reconcile/training/annotator_training.h"
-#include "reconcile/training/training.h"
-#include "reconcile/training/speaker_training.h"
 #include "reconcile/training/referent_training.h"
+#include "reconcile/training/speaker_training.h"
+#include "reconcile/training/training.h"
 
 namespace reconcile::cli {
 namespace {
@@ -48,18 +48,18 @@ void make_model(const Arguments& arguments, const std::string& config_name, cons
   Output output(path);
   TrainedFile trained;
   std::string flags;
-  if (is_annotator_config(config)) {
+  if (has_section(config, "annotator")) {
     if (arguments.has("init")) throw UsageError("--init continues a ranker; use it with a config such as ranker.json");
     AnnotatorSetup setup(config);
     override_corpus(arguments, setup.corpus, path);
     trained = train_annotator_file(setup, arguments.input_options());
     flags = "--annotator " + shown_path;
-  } else if (is_speaker_config(config)) {
+  } else if (has_section(config, "speaker_training")) {
     SpeakerSetup setup(config);
     override_corpus(arguments, setup.corpus, path);
     trained = train_speaker_file(setup, arguments.input_options());
     flags = "--set speaker_model=" + shown_path;
-  } else if (config.has("referent_training")) {
+  } else if (has_section(config, "referent_training")) {
     ReferentSetup setup(config);
     override_corpus(arguments, setup.corpus, path);
     trained = train_referent_file(setup, arguments.input_options());

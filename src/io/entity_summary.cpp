@@ -25,13 +25,15 @@ EntitySummary::EntitySummary(const Document& document, const Entity& entity) : n
   std::array<int, entity_type_names.names.size()> votes{};
   for (const Mention& mention : entity) {
     const bool is_pronoun = mention.type == MentionType::pronoun;
-    const std::string_view form = is_pronoun ? subject_forms[pronoun_of(document.words[mention.range.begin]).group] : "";
+    const std::string_view form =
+        is_pronoun ? subject_forms[pronoun_of(document.words[mention.range.begin]).group] : "";
     if (!form.empty()) pronouns.emplace_back(form);
     if (mention.type == MentionType::name)
       aliases.push_back(on_one_line(document.phrase(mention.label.size() > 0 ? mention.label : mention.range)));
     // "It" and "they" say little, and a name's type is surer than a noun's.
     if (!is_pronoun || mention.denotes != EntityType::other)
-      votes[static_cast<int>(mention.denotes)] += mention.type == MentionType::name && mention.denotes != EntityType::other ? 3 : 2;
+      votes[static_cast<int>(mention.denotes)] +=
+          mention.type == MentionType::name && mention.denotes != EntityType::other ? 3 : 2;
     is_narrator = is_narrator || mention.narrates;
   }
   type = entity_type_names.names[std::max_element(votes.rbegin(), votes.rend()).base() - votes.begin() - 1];

@@ -33,8 +33,16 @@ constexpr auto formats = std::to_array<FormatInfo>({
     {.name = "pretty", .extensions = {".txt"}, .write = write_pretty, .is_prose = true},
     {.name = "resolved", .extensions = {".txt"}, .write = write_rewritten, .is_prose = true},
     {.name = "html", .extensions = {".html"}, .write = write_html, .head = html::page_head, .shows_quotations = true},
-    {.name = "entities", .extensions = {".entities.csv"}, .write = write_entity_table, .head = entity_table_head, .shows_quotations = true},
-    {.name = "quotations", .extensions = {".quotations.csv"}, .write = write_quotation_table, .head = quotation_table_head, .shows_quotations = true},
+    {.name = "entities",
+     .extensions = {".entities.csv"},
+     .write = write_entity_table,
+     .head = entity_table_head,
+     .shows_quotations = true},
+    {.name = "quotations",
+     .extensions = {".quotations.csv"},
+     .write = write_quotation_table,
+     .head = quotation_table_head,
+     .shows_quotations = true},
 });
 
 template <class Test>

@@ -11,7 +11,8 @@ namespace reconcile {
 using Parser = void(Record&, Depth);
 using Writer = std::string(const Record&, const Resolution&, const WriteOptions&);
 Parser parse_conll, parse_conllu, parse_e2e, parse_jsonl, parse_text;
-Writer write_conll, write_conllu, write_e2e, write_jsonl, write_pretty, write_rewritten, write_html, write_entity_table, write_quotation_table;
+Writer write_conll, write_conllu, write_e2e, write_jsonl, write_pretty, write_rewritten, write_html, write_entity_table,
+    write_quotation_table;
 std::string entity_table_head(std::string_view name);
 std::string quotation_table_head(std::string_view name);
 

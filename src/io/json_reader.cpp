@@ -107,7 +107,8 @@ class JsonReader {
   /// As we write them. A user's own field of that name is passed over.
   void read_quotations() {
     std::map<std::string, int> place_of;
-    for (const Json& entity : json_["entities"]) place_of.emplace(entity.value("id", Json(place_of.size())).dump(), count(place_of));
+    for (const Json& entity : json_["entities"])
+      place_of.emplace(entity.value("id", Json(place_of.size())).dump(), count(place_of));
     for (const Json& quotation : json_["quotations"]) {
       if (!quotation.contains("speaker") || !quotation.contains("start")) continue;
       const auto person = [&](const char* key) {

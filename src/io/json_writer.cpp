@@ -5,8 +5,8 @@
 #include "formats.h"
 #include "reconcile/core/json.h"
 #include "reconcile/core/parallel.h"
-#include "reconcile/rewrite/rewriter.h"
 #include "reconcile/io/entity_summary.h"
+#include "reconcile/rewrite/rewriter.h"
 
 namespace reconcile {
 
@@ -19,8 +19,8 @@ std::string as_json(std::string_view text) {
   return is_plain ? fmt::format("\"{}\"", text) : Json(text).dump();
 }
 
-std::string entity_json(const Document& document, const CodePoints& code_point, const Entity& entity,
-                        int id, const WriteOptions& options) {
+std::string entity_json(const Document& document, const CodePoints& code_point, const Entity& entity, int id,
+                        const WriteOptions& options) {
   const auto place = [&](Span span) {
     return fmt::format(R"("text":{},"start":{},"end":{})", as_json(document.view(span)), code_point(span.begin),
                        code_point(span.end));
@@ -47,7 +47,8 @@ std::string entity_json(const Document& document, const CodePoints& code_point, 
     return join(texts, ",");
   };
   return fmt::format(R"({{"id":{},"name":{},"mentions":[{}],"type":"{}","aliases":[{}],"pronouns":[{}]}})", id,
-                     as_json(summary.name), join(mentions, ","), summary.type, list(summary.aliases), list(summary.pronouns));
+                     as_json(summary.name), join(mentions, ","), summary.type, list(summary.aliases),
+                     list(summary.pronouns));
 }
 
 std::string quotations_json(const Document& document, const CodePoints& code_point, const Resolution& found) {
@@ -55,8 +56,9 @@ std::string quotations_json(const Document& document, const CodePoints& code_poi
   std::vector<std::string> listed;
   for (const auto& [range, speaker, addressee, probability] : found.listed_quotations()) {
     const Span span = document.span(range);
-    listed.push_back(fmt::format(R"({{"start":{},"end":{},"speaker":{},"addressee":{},"probability":{}}})", code_point(span.begin),
-                                 code_point(span.end), id(speaker), id(addressee), rounded(probability)));
+    listed.push_back(fmt::format(R"({{"start":{},"end":{},"speaker":{},"addressee":{},"probability":{}}})",
+                                 code_point(span.begin), code_point(span.end), id(speaker), id(addressee),
+                                 rounded(probability)));
   }
   return join(listed, ",");
 }

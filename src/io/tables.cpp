@@ -12,7 +12,8 @@ std::string cell(std::string_view text) {
   const std::string_view start = trim(text).substr(0, 1);
   const bool is_formula = is_any(start, "=", "+", "-", "@") || text.starts_with('\t') || text.starts_with('\r');
   const std::string plain = (is_formula ? "'" : "") + std::string(text);
-  return plain.find_first_of(",;\t\"\r\n") == std::string::npos ? plain : fmt::format("\"{}\"", replaced(plain, "\"", "\"\""));
+  return plain.find_first_of(",;\t\"\r\n") == std::string::npos ? plain
+                                                                : fmt::format("\"{}\"", replaced(plain, "\"", "\"\""));
 }
 
 }  // namespace
@@ -36,7 +37,9 @@ std::string write_entity_table(const Record& record, const Resolution& found, co
   return rows;
 }
 
-std::string quotation_table_head(std::string_view /*name*/) { return "document,start,end,speaker,addressee,probability,text\n"; }
+std::string quotation_table_head(std::string_view /*name*/) {
+  return "document,start,end,speaker,addressee,probability,text\n";
+}
 
 std::string write_quotation_table(const Record& record, const Resolution& found, const WriteOptions& /*options*/) {
   const Document& document = record.document;

@@ -207,14 +207,19 @@ class Describer {
 
 Mention Profile::mention() const {
   const SemanticType meant = is_pronoun() ? SemanticType::unknown : meaning->type;
-  const bool is_personal = is_any(pronoun.group, PronounGroup::he, PronounGroup::she, PronounGroup::i, PronounGroup::you);
+  const bool is_personal =
+      is_any(pronoun.group, PronounGroup::he, PronounGroup::she, PronounGroup::i, PronounGroup::you);
   const bool is_titled = is_proper && person.title.gender != Gender::unknown && person.words.begin > range.begin;
-  const EntityType denotes = is_personal || is_titled                ? EntityType::person
-                             : meant == SemanticType::organization ? EntityType::organization
-                             : meant == SemanticType::location     ? EntityType::place
+  const EntityType denotes = is_personal || is_titled                       ? EntityType::person
+                             : meant == SemanticType::organization          ? EntityType::organization
+                             : meant == SemanticType::location              ? EntityType::place
                              : !is_pronoun() && animacy == Animacy::animate ? EntityType::person
-                                                                   : EntityType::other;
-  return {.range = range, .head = root, .type = type(), .label = label, .denotes = denotes,
+                                                                            : EntityType::other;
+  return {.range = range,
+          .head = root,
+          .type = type(),
+          .label = label,
+          .denotes = denotes,
           .narrates = is(PronounGroup::i) && !voice.is_quoted()};
 }
 

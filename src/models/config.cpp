@@ -118,7 +118,7 @@ std::vector<std::string> stage_choices() {
 }
 
 RunSetup::RunSetup(const Options& config) {
-  if (is_annotator_config(config))
+  if (has_section(config, "annotator"))
     config.fail("annotator", "describes an annotator, not a resolver", "give its model to --annotator");
   const auto& chosen = config.stage<ResolverKind>("resolver", resolver_kinds);
   kind = chosen.name;
@@ -136,15 +136,15 @@ Setup::Setup(const Options& config)
 }
 
 // Asked of a copy, so that a resolver's config is not offered the key.
-bool is_annotator_config(const Options& config) { return Options(config.dump(), "").has("annotator"); }
-
-bool is_speaker_config(const Options& config) { return Options(config.dump(), "").has("speaker_training"); }
+bool has_section(const Options& config, std::string_view key) { return Options(config.dump(), "").has(key); }
 
 std::string finish_config(const Options& config) {
   static_cast<void>(config.text("description", ""));
   config.reject_unknown_keys();
   Options portable(config.dump(), "");
-  for (const std::string_view key : {"train", "dev", "vectors", "lexicon", "data", "encoder", "speaker_model"}) portable.erase(key);
+  for (const std::string_view key :
+       {"train", "dev", "vectors", "lexicon", "data", "encoder", "speaker_model", "referent_model"})
+    portable.erase(key);
   return portable.dump();
 }
 

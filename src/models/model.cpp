@@ -13,8 +13,8 @@ namespace reconcile {
 namespace {
 
 constexpr std::array keys_free_after_training{
-    "extractor",   "clusterer", "pairs",   "passes",    "window",
-    "near_window", "cast", "speakers", "speaker_model",      "encoder", "precision", "ontonotes_conventions"};
+    "extractor", "clusterer",     "pairs",     "passes",         "window",  "near_window", "cast",
+    "speakers",  "speaker_model", "referents", "referent_model", "encoder", "precision",   "ontonotes_conventions"};
 /// They name files, so a model keeps no record of them.
 constexpr std::array corpus_keys{"train", "dev", "vectors", "lexicon", "data"};
 
@@ -36,6 +36,9 @@ std::string run_config(const ModelFile& file) {
     throw InputError({file.name()}, "describes an annotator, not a resolver", "give it to --annotator");
   if (Manifest::of(file).kind == "speakers")
     throw InputError({file.name()}, "finds speakers, and is not a resolver", "give it to --set speaker_model=FILE");
+  if (Manifest::of(file).kind == "referents")
+    throw InputError({file.name()}, "is one stage of a resolver, and not a whole one",
+                     "give it to --set referent_model=FILE");
   const auto saved = file.get<std::string>("config");
   return file.version() == 1 ? RunSetup(Options(saved, file.name())).run_config : saved;
 }

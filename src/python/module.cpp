@@ -64,7 +64,8 @@ nb::list entity_rows(const std::vector<Entity>& listed) {
 
 nb::list quotation_rows(const Document& document) {
   nb::list rows;
-  for (const Quotation& q : document.quotations()) rows.append(nb::make_tuple(q.start, q.end, q.speaker, q.addressee, q.probability));
+  for (const Quotation& q : document.quotations())
+    rows.append(nb::make_tuple(q.start, q.end, q.speaker, q.addressee, q.probability));
   return rows;
 }
 

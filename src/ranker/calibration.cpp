@@ -77,7 +77,8 @@ void DevSet::rank(const Rank& rank_one) {
 Tally DevSet::score(const Calibration& calibration, Singletons singletons) const {
   Tally total;
   for (int i = 0; i < count(described_); ++i)
-    total += score_entities(*keys_[i], decode(described_[i], rankings_[i], casts_[i], calibration, {.singletons = singletons}).entities);
+    total += score_entities(
+        *keys_[i], decode(described_[i], rankings_[i], casts_[i], calibration, {.singletons = singletons}).entities);
   return total;
 }
 

@@ -4,13 +4,12 @@
 #include <set>
 #include <unordered_map>
 
+#include "narrators.h"
 #include "reconcile/core/union_find.h"
 #include "reconcile/mentions/relations.h"
-#include "narrators.h"
 
 namespace reconcile::ranker {
 namespace {
-
 
 constexpr int least_uses = 3;
 /// The share of the uses that makes one candidate the obvious one.
@@ -62,7 +61,7 @@ struct Name {
 class Casting {
  public:
   Casting(const DocumentFeatures& described, const speakers::Speeches& speeches, const speakers::SpeakerModel& model)
- : described_(described), speeches_(speeches), model_(model), name_of_(described.size(), nothing) {
+      : described_(described), speeches_(speeches), model_(model), name_of_(described.size(), nothing) {
     read_names();
     count_pronouns();
     count_meetings();
@@ -344,7 +343,9 @@ class Casting {
     join_obvious(i, familiar_, 1, [&](const Name& other) {
       const int j = static_cast<int>(&other - names_.data());
       return (!other.evidence.is_spoken_only() || other.is_full()) &&
-             (model_.is_nickname(other.given(), name.spelling.last) || is_pet_form(spelt(name.spelling.words.last()), spelt(other.is_first_name ? other.spelling.words.last() : other.spelling.words.begin))) &&
+             (model_.is_nickname(other.given(), name.spelling.last) ||
+              is_pet_form(spelt(name.spelling.words.last()),
+                          spelt(other.is_first_name ? other.spelling.words.last() : other.spelling.words.begin))) &&
              !meet(i, j);
     });
   }
@@ -365,7 +366,8 @@ class Casting {
 
 }  // namespace
 
-Cast find_cast(const DocumentFeatures& described, const speakers::Speeches& speeches, const speakers::SpeakerModel& model) {
+Cast find_cast(const DocumentFeatures& described, const speakers::Speeches& speeches,
+               const speakers::SpeakerModel& model) {
   Cast cast = Casting(described, speeches, model).cast();
   add_narrators(speeches, cast);
   return cast;

@@ -1,8 +1,8 @@
 #include "reconcile/ranker/decoder.h"
 
 #include <cmath>
-#include <unordered_map>
 #include <set>
+#include <unordered_map>
 
 #include "links.h"
 
@@ -25,7 +25,8 @@ bool is_free_standing(const DocumentFeatures& described, int mention) {
 
 class Decoder {
  public:
-  Decoder(const DocumentFeatures& described, const Ranking& ranking, const Characters& characters, const Calibration& calibration)
+  Decoder(const DocumentFeatures& described, const Ranking& ranking, const Characters& characters,
+          const Calibration& calibration)
       : described_(described),
         ranking_(ranking),
         calibration_(calibration),
@@ -45,9 +46,11 @@ class Decoder {
       link_parties(speeches, calibration_.threshold, links_);
       found.quotations.emplace();
       for (const speakers::Attribution& party : links_.parties)
-        found.quotations->push_back({speeches.all[found.quotations->size()].range, party.speaker, party.addressee, party.speaker_probability});
+        found.quotations->push_back(
+            {speeches.all[found.quotations->size()].range, party.speaker, party.addressee, party.speaker_probability});
     }
-    if (characters_.has_referents) choose_referents(described_, ranking_, characters_, calibration_.threshold, options.referent_trace, links_);
+    if (characters_.has_referents)
+      choose_referents(described_, ranking_, characters_, calibration_.threshold, options.referent_trace, links_);
     std::set<int> parties;
     for (const Utterance& quotation : found.listed_quotations())
       parties.insert({quotation.speaker, quotation.addressee});
@@ -76,14 +79,17 @@ class Decoder {
     note_alternatives(m);
   }
 
-  [[nodiscard]] bool waits_for_speakers(int m) const { return characters_.has_speakers && characters_.speeches.is_party(m); }
+  [[nodiscard]] bool waits_for_speakers(int m) const {
+    return characters_.has_speakers && characters_.speeches.is_party(m);
+  }
 
   Entities gather(const std::set<int>& parties) {
     std::vector<int> sizes(constraints_.size());
     for (const int entity : entity_of_) ++sizes[entity];
     for (int m = 0; m < described_.size(); ++m) {
       if (parties.contains(entity_of_[m])) mentions_[m].party = entity_of_[m];
-      if (sizes[entity_of_[m]] == 1 && !ranking_.is_referring[m] && mentions_[m].party == nothing) entity_of_[m] = nothing;
+      if (sizes[entity_of_[m]] == 1 && !ranking_.is_referring[m] && mentions_[m].party == nothing)
+        entity_of_[m] = nothing;
       if (described_.source == MentionSource::predicted) fold_into_outer(m);
     }
     Entities entities = group_mentions(mentions_, entity_of_, Singletons::keep);
@@ -91,12 +97,12 @@ class Decoder {
       // An "I" may come before the name that it was linked to, and a link is told of its later mention.
       const std::optional<float> first = std::exchange(entity[0].probability, std::nullopt);
       for (Mention& mention : std::span(entity).subspan(1)) {
-        if (!mention.probability) mention.probability = first.value_or(static_cast<float>(std::max(calibration_.threshold, 0.5)));
+        if (!mention.probability)
+          mention.probability = first.value_or(static_cast<float>(std::max(calibration_.threshold, 0.5)));
       }
     }
     return entities;
   }
-
 
   /// Fills `by_entity_`, likeliest first.
   void weigh_entities(int m) {
@@ -111,7 +117,7 @@ class Decoder {
     }
     const Profile& mention = described_.mentions[m];
     const bool is_lasting_name =
-        constraints_[m].has_name() || ( mention.is_proper && !is_numeric(mention.name_type) &&
+        constraints_[m].has_name() || (mention.is_proper && !is_numeric(mention.name_type) &&
                                        mention.name_type != NameType::date && !mention.is_coordination);
     if (cast_.character_of[m] == nothing && is_lasting_name && is_free_standing(described_, m)) {
       // A name means whoever last went by it, however far back.
@@ -160,7 +166,7 @@ class Decoder {
   void join(int m, int entity, double probability) {
     constraints_[entity].absorb(constraints_[m]);
     entity_of_[m] = entity;
-    
+
     mentions_[m].probability = static_cast<float>(probability);
   }
 
@@ -217,13 +223,15 @@ Decoding::Decoding(const Options& config)
   for (const std::string& path : config.paths("referent_model"))
     own_referent_model = std::make_shared<const ReferentModel>(ModelFile::open(path).get<ReferentModel>("referents"));
   for (const std::string& path : config.paths("speaker_model"))
-    own_speaker_model = std::make_shared<const speakers::SpeakerModel>(ModelFile::open(path).get<speakers::SpeakerModel>("speakers"));
+    own_speaker_model =
+        std::make_shared<const speakers::SpeakerModel>(ModelFile::open(path).get<speakers::SpeakerModel>("speakers"));
 }
 
 Characters::Characters(const DocumentFeatures& described, const Decoding& decoding)
     : model(decoding.own_speaker_model ? *decoding.own_speaker_model : speakers::SpeakerModel::built_in()),
       referents(decoding.own_referent_model ? *decoding.own_referent_model : ReferentModel::built_in()),
- has_speakers(decoding.has_speakers), has_referents(decoding.has_referents),
+      has_speakers(decoding.has_speakers),
+      has_referents(decoding.has_referents),
       speeches(described.context, described.mentions, speakers::find_speech_spans(described.context)),
       cast(decoding.has_cast ? find_cast(described, speeches, model) : Cast{std::vector(described.size(), nothing)}) {}
 

@@ -7,7 +7,6 @@
 
 namespace reconcile::ranker {
 
-inline float knob(const char* n, double d) { thread_local std::map<const char*, float> k; auto [i, f] = k.try_emplace(n, (float)d); if (f && getenv(n)) i->second = (float)atof(getenv(n)); return i->second; }
 /// What a reader remembers of an entity at some point of the text.
 struct History {
   int last = nothing;  ///< Mentions.

@@ -11,11 +11,12 @@ namespace reconcile::ranker {
 struct Links {
   explicit Links(int size) : mentions(size), entity_of(size), constraints(size) {}
 
-  /// A mention that began an entity cannot leave it for a new one under its own number.
-  int new_entity() {
-    constraints.emplace_back();
-    people.emplace_back();
-    return count(constraints) - 1;
+  /// Into an entity with a new number, since others may have joined the one that goes by its own.
+  void set_apart(int m, const DocumentFeatures& described) {
+    const Profile& mention = described.mentions[m];
+    move(m, count(constraints), std::nullopt);
+    constraints.emplace_back(described.context, mention);
+    people.push_back({.as_person = 1, .mentions = 1, .nouns = mention.is_pronoun() ? 0 : 1});
   }
 
   void move(int m, int entity, std::optional<float> probability) {

@@ -20,7 +20,7 @@ constexpr int longest_heading = 14;
 
 struct Section {
   int words = 0;
-  std::vector<int> selves;  ///< Its narrator's "I"s.
+  std::vector<int> selves;   ///< Its narrator's "I"s.
   std::map<int, int> signs;  ///< By character.
 };
 
@@ -30,7 +30,8 @@ bool is_heading(const Document& document, TokenRange paragraph) {
   int capitalised = 0;
   for (int token = paragraph.begin; token < paragraph.end; ++token) {
     const CharKind kind = code_point_at(document.form(token), 0).kind;
-    words += is_any(kind, CharKind::upper, CharKind::lower) && !classes_of(document.words[token]).has(WordClass::stop_word);
+    words +=
+        is_any(kind, CharKind::upper, CharKind::lower) && !classes_of(document.words[token]).has(WordClass::stop_word);
     capitalised += kind == CharKind::upper && !classes_of(document.words[token]).has(WordClass::stop_word);
   }
   return capitalised == words;
@@ -64,7 +65,9 @@ class NarratorFinder {
     candidates.resize(std::min(candidates.size(), most_narrators));
     candidates.insert(candidates.begin(), count(cast_.genders));
     cast_.genders.push_back(Gender::unknown);
-    std::erase_if(sections_, [](const Section& section) { return count(section.selves) * narrator_spacing * 4 < section.words || section.selves.empty(); });
+    std::erase_if(sections_, [](const Section& section) {
+      return count(section.selves) * narrator_spacing * 4 < section.words || section.selves.empty();
+    });
     std::vector<int> best(candidates.size(), change / 2);
     best[0] = 0;
     std::vector<std::vector<int>> came_from;
@@ -131,8 +134,8 @@ class NarratorFinder {
     bool is_writing = false;
     for (int token = heading.begin; token < heading.end; ++token) {
       if (context_.word(token) == "to"_w && token < name.range.begin) return false;
-      is_writing = is_writing || is_any(context_.word(token), "journal"_w, "diary"_w, "letter"_w, "narrative"_w, "story"_w,
-                                        "account"_w, "statement"_w, "memorandum"_w, "report"_w);
+      is_writing = is_writing || is_any(context_.word(token), "journal"_w, "diary"_w, "letter"_w, "narrative"_w,
+                                        "story"_w, "account"_w, "statement"_w, "memorandum"_w, "report"_w);
     }
     return is_writing;
   }
@@ -140,7 +143,8 @@ class NarratorFinder {
   /// A name alone on its line, after a closing such as "Yours,".
   [[nodiscard]] bool is_signature(const Profile& name) const {
     const TokenRange line = context_.document.paragraphs[name.paragraph];
-    return context_.word(line.begin - 1) == ","_w && line.size() <= name.label.size() + 1 && context_.word(line.last()) != ","_w;
+    return context_.word(line.begin - 1) == ","_w && line.size() <= name.label.size() + 1 &&
+           context_.word(line.last()) != ","_w;
   }
 
   void read_vocatives() {
@@ -154,14 +158,17 @@ class NarratorFinder {
       bool is_own = is_narrators(turn);
       bool is_reply = false;
       for (int other = std::max(0, turn - 2); other < std::min(count(turns), turn + 3); ++other) {
-        const int apart = std::abs(context_.paragraph_of[speeches_.all[turns[other]].range.begin] - context_.paragraph_of[speech.range.begin]);
+        const int apart = std::abs(context_.paragraph_of[speeches_.all[turns[other]].range.begin] -
+                                   context_.paragraph_of[speech.range.begin]);
         is_own = is_own || (apart == 0 && is_narrators(other));
         is_reply = is_reply || (apart == 1 && is_narrators(other));
       }
       for (const int m : speech.vocatives) {
         if (cast_.character_of[m] == nothing) continue;
         sections_[section_of_[speeches_.mentions[m].paragraph]].signs[cast_.character_of[m]] +=
-            is_own ? named_in_narration : is_reply ? called_in_reply : called_at_all;
+            is_own     ? named_in_narration
+            : is_reply ? called_in_reply
+                       : called_at_all;
       }
     }
   }

@@ -65,7 +65,7 @@ class RankerResolver : public Resolver {
   [[nodiscard]] Resolution resolve(const Context& context, const ResolveOptions& options) const override {
     const DocumentFeatures described(context, weights_.chooser, *weights_.vectors, options.mentions);
     return decode(described, rank_antecedents(weights_, described), Characters(described, decoding_),
- weights_.calibration_for(options), options);
+                  weights_.calibration_for(options), options);
   }
 
  private:

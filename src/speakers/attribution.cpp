@@ -26,8 +26,9 @@ std::vector<Attribution> SpeakerModel::find_speakers(const Dialogue& dialogue) c
   std::vector<std::pair<TokenRange, TokenRange>> pieces;
   for (const TokenRange run : dialogue.conversations()) {
     for (int begin = run.begin; begin < run.end; begin += longest_piece) {
-      pieces.emplace_back(TokenRange{begin, std::min(run.end, begin + longest_piece)},
-                          TokenRange{std::max(run.begin, begin - overlap), std::min(run.end, begin + longest_piece + overlap)});
+      pieces.emplace_back(
+          TokenRange{begin, std::min(run.end, begin + longest_piece)},
+          TokenRange{std::max(run.begin, begin - overlap), std::min(run.end, begin + longest_piece + overlap)});
     }
   }
   std::vector<Attribution> found(dialogue.size());
@@ -62,7 +63,8 @@ std::vector<Attribution> SpeakerModel::attribute(const Speeches& speeches, Linki
     parallel_for(dialogue.size(), [&](int turn) {
       Attribution& attribution = all[dialogue.speech_number(turn)] = found[turn];
       const Step step = dialogue.addressee_step(turn, speakers);
-      std::tie(attribution.addressee, attribution.addressee_probability) = likeliest(step, weights.probabilities(step.of_candidate));
+      std::tie(attribution.addressee, attribution.addressee_probability) =
+          likeliest(step, weights.probabilities(step.of_candidate));
     });
   }
   return all;
@@ -93,7 +95,8 @@ std::vector<Utterance> attribute_among(const Context& context, const Entities& e
   const auto place = [&](int entity) { return entity == nothing ? nothing : place_of[entity]; };
   std::vector<Utterance> quotations;
   for (const Attribution& found : SpeakerModel::built_in().attribute(speeches, linked.linking))
-    quotations.push_back({speeches.all[quotations.size()].range, place(found.speaker), place(found.addressee), found.speaker_probability});
+    quotations.push_back({speeches.all[quotations.size()].range, place(found.speaker), place(found.addressee),
+                          found.speaker_probability});
   return quotations;
 }
 

@@ -12,7 +12,9 @@ constexpr int narration_reach = 80;
 
 enum TagKind : std::uint8_t { untagged, by_pronoun, by_narrator, by_name, by_description };
 
-int scale(int value, int most) { return std::min(static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(value, 0)))), most); }
+int scale(int value, int most) {
+  return std::min(static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(value, 0)))), most);
+}
 
 template <class... Values>
 std::uint32_t feature_id(WordId name, Values... values) {
@@ -53,7 +55,9 @@ std::vector<Person> describe_people(const Speeches& speeches, const Linking& lin
 /// Gathers each candidate's features, once each.
 class Dialogue::Features {
  public:
-  Features(Step& step, WordId family) : step_(step), family_(family) { step.of_candidate.resize(step.candidates.size()); }
+  Features(Step& step, WordId family) : step_(step), family_(family) {
+    step.of_candidate.resize(step.candidates.size());
+  }
 
   [[nodiscard]] const std::vector<int>& candidates() const { return step_.candidates; }
 
@@ -84,7 +88,8 @@ Dialogue::Dialogue(const Speeches& speeches, const Linking& linking, const std::
   }
   std::ranges::stable_sort(narrated_, {}, [&](int m) { return mentions_[m].root; });
   for (int turn = 0; turn < size(); ++turn) {
-    const auto after = std::ranges::lower_bound(narrated_, speech(turn).range.end, {}, [&](int m) { return mentions_[m].root; });
+    const auto after =
+        std::ranges::lower_bound(narrated_, speech(turn).range.end, {}, [&](int m) { return mentions_[m].root; });
     first_narrated_.push_back(static_cast<int>(after - narrated_.begin()));
     conversation_of_.push_back(turn == 0 ? 0 : conversation_of_.back() + (words_before(turn) > longest_pause ? 1 : 0));
   }
@@ -107,14 +112,19 @@ int Dialogue::words_before(int turn) const {
 int Dialogue::gap_before(int turn) const {
   if (words_before(turn) > longest_pause) return 6;
   const int paragraphs = speeches_.paragraphs_between(speech(turn - 1), speech(turn));
-  if (paragraphs == 0) return context_.sentence_of[speech(turn - 1).range.last()] == context_.sentence_of[speech(turn).range.begin] ? 0 : 1;
+  if (paragraphs == 0)
+    return context_.sentence_of[speech(turn - 1).range.last()] == context_.sentence_of[speech(turn).range.begin] ? 0
+                                                                                                                 : 1;
   return paragraphs == 1 ? 2 : words_before(turn) < 50 ? 3 : words_before(turn) < 200 ? 4 : 5;
 }
 
 int Dialogue::tag_kind(int turn) const {
   if (speech(turn).tag == nothing) return untagged;
   const Profile& tag = mentions_[speech(turn).tag];
-  return tag.is(PronounGroup::i) ? by_narrator : tag.is_pronoun() ? by_pronoun : tag.is_proper ? by_name : by_description;
+  return tag.is(PronounGroup::i) ? by_narrator
+         : tag.is_pronoun()      ? by_pronoun
+         : tag.is_proper         ? by_name
+                                 : by_description;
 }
 
 /// Negative for an earlier turn.
@@ -138,10 +148,12 @@ std::vector<int> Dialogue::candidates(int turn) const {
   std::vector<std::pair<int, int>> offers;
   const auto offer_turn = [&](int other) {
     const int cost = 2 * std::abs(other - turn);
-    if (speech(other).tag != nothing) offers.emplace_back(cost + (tag_kind(other) == by_pronoun ? 2 : 0), entity(speech(other).tag));
+    if (speech(other).tag != nothing)
+      offers.emplace_back(cost + (tag_kind(other) == by_pronoun ? 2 : 0), entity(speech(other).tag));
     if (speech(other).hearer != nothing && people_[entity(speech(other).hearer)].as_person > 0)
       offers.emplace_back(2 * cost + 1, entity(speech(other).hearer));
-    for (const int m : speech(other).vocatives) offers.emplace_back(cost + (mentions_[m].is_proper ? 2 : 30), entity(m));
+    for (const int m : speech(other).vocatives)
+      offers.emplace_back(cost + (mentions_[m].is_proper ? 2 : 30), entity(m));
   };
   offer_turn(turn);
   std::ranges::for_each(neighbours(turn, 24), offer_turn);
@@ -149,7 +161,8 @@ std::vector<int> Dialogue::candidates(int turn) const {
   for (int i = std::max(0, next - narration_reach); i < std::min(count(narrated_), next + 10); ++i) {
     const Person& person = people_[entity(narrated_[i])];
     const int cost = i < next ? next - i : 3 * (i - next + 1);
-    const bool is_unlikely = 2 * person.plurals > person.mentions || (person.names + person.narrates + person.tags == 0);
+    const bool is_unlikely =
+        2 * person.plurals > person.mentions || (person.names + person.narrates + person.tags == 0);
     offers.emplace_back(is_unlikely ? 8 + 3 * cost : 1 + cost / 2, entity(narrated_[i]));
   }
   std::sort(offers.begin(), offers.end());
@@ -164,10 +177,12 @@ std::vector<int> Dialogue::candidates(int turn) const {
 void Dialogue::add_own_tag(int turn, Features& features) const {
   const Speech& own = speech(turn);
   const int kind = tag_kind(turn);
-  if (own.hearer != nothing) features.add(entity(own.hearer), "hearer"_w, mentions_[own.hearer].type(), mentions_[own.hearer].pronoun.form);
+  if (own.hearer != nothing)
+    features.add(entity(own.hearer), "hearer"_w, mentions_[own.hearer].type(), mentions_[own.hearer].pronoun.form);
   for (const int m : own.vocatives) {
     features.add(entity(m), "vocative"_w);
-    features.add(entity(m), "vocative"_w, mentions_[m].is_proper, mentions_[m].role == Relation::vocative, own.range.size() < 7);
+    features.add(entity(m), "vocative"_w, mentions_[m].is_proper, mentions_[m].role == Relation::vocative,
+                 own.range.size() < 7);
   }
   for (const int m : speeches_.mentions_in(turns_[turn])) {
     if (!speeches_.is_party(m) && std::ranges::count(own.vocatives, m) == 0)
@@ -179,11 +194,13 @@ void Dialogue::add_own_tag(int turn, Features& features) const {
   features.add(entity(own.tag), "tag"_w, kind);
   features.add(entity(own.tag), "tag"_w, own.place, speeches_.is_reporting(own.verb));
   if (kind != by_pronoun) return;
-  features.add(entity(own.tag), "linked"_w, static_cast<int>(5 * linking_.probability[own.tag]), people_[entity(own.tag)].nouns > 0);
+  features.add(entity(own.tag), "linked"_w, static_cast<int>(5 * linking_.probability[own.tag]),
+               people_[entity(own.tag)].nouns > 0);
   for (const int person : features.candidates()) {
     if (person == nothing) continue;
     const Gender gender = people_[person].gender();
-    features.add(person, "gender"_w, is_he_or_she(tag), gender == Gender::unknown, gender == tag.gender, people_[person].narrates > 0);
+    features.add(person, "gender"_w, is_he_or_she(tag), gender == Gender::unknown, gender == tag.gender,
+                 people_[person].narrates > 0);
   }
 }
 
@@ -197,15 +214,18 @@ void Dialogue::add_narration(int turn, Features& features) const {
     std::set<int> seen;
     std::set<int> subjects;
     int fitting = 0;
-    for (int i = side < 0 ? next - 1 : next; i >= 0 && i < count(narrated_) && std::abs(i - next) < (side < 0 ? 30 : 8); i += side) {
+    for (int i = side < 0 ? next - 1 : next; i >= 0 && i < count(narrated_) && std::abs(i - next) < (side < 0 ? 30 : 8);
+         i += side) {
       const int m = narrated_[i];
       const Profile& mention = mentions_[m];
       if (m == own.tag) continue;
       const int paragraphs = std::abs(mention.paragraph - context_.paragraph_of[edge]);
-      const bool is_beyond_turn = other_turn >= 0 && other_turn < size() && side * (mention.root - speech(other_turn).range.begin) > 0;
+      const bool is_beyond_turn =
+          other_turn >= 0 && other_turn < size() && side * (mention.root - speech(other_turn).range.begin) > 0;
       const bool shares_with_turn =
           paragraphs > 0 && other_turn >= 0 && other_turn < size() &&
-          mention.paragraph == context_.paragraph_of[side < 0 ? speech(other_turn).range.last() : speech(other_turn).range.begin];
+          mention.paragraph ==
+              context_.paragraph_of[side < 0 ? speech(other_turn).range.last() : speech(other_turn).range.begin];
       const WordId where = mix(mix(side, std::min(paragraphs, 3)), mix(is_beyond_turn, shares_with_turn));
       if (seen.insert(entity(m)).second) {
         features.add(entity(m), "nearest"_w, where, std::min(count(seen), 4), kind);
@@ -219,8 +239,10 @@ void Dialogue::add_narration(int turn, Features& features) const {
       const bool opens_paragraph = mention.range.begin == context_.document.paragraphs[mention.paragraph].begin;
       features.add(entity(m), "near"_w, where, sentences, role_class(mention), kind == untagged);
       if (!mention.is_subject() || mention.governor == nothing) continue;
-      features.add(entity(m), "acts"_w, where, opens_paragraph, mention.is_pronoun(), speeches_.is_reporting(mention.governor), kind == untagged);
-      if (!is_beyond_turn && sentences < 2) features.add(entity(m), "verb"_w, side, paragraphs, context_.lemmas[mention.governor]);
+      features.add(entity(m), "acts"_w, where, opens_paragraph, mention.is_pronoun(),
+                   speeches_.is_reporting(mention.governor), kind == untagged);
+      if (!is_beyond_turn && sentences < 2)
+        features.add(entity(m), "verb"_w, side, paragraphs, context_.lemmas[mention.governor]);
     }
   }
 }
@@ -235,11 +257,13 @@ void Dialogue::add_neighbours(int turn, Features& features) const {
       features.add(entity(m), "called"_w, apart, mentions_[m].is_proper);
       features.add(entity(m), "called"_w, apart, steps, mentions_[m].is_proper, kind);
       for (const int person : std::abs(apart) < 2 ? features.candidates() : std::vector<int>()) {
-        if (person != nothing) features.add(person, "called as"_w, apart, mentions_[m].gender, people_[person].gender());
+        if (person != nothing)
+          features.add(person, "called as"_w, apart, mentions_[m].gender, people_[person].gender());
       }
     }
     if (speech(other).hearer != nothing) features.add(entity(speech(other).hearer), "told"_w, apart);
-    if (speech(other).tag != nothing) features.add(entity(speech(other).tag), "tagged"_w, apart, steps, tag_kind(other) == by_pronoun, kind);
+    if (speech(other).tag != nothing)
+      features.add(entity(speech(other).tag), "tagged"_w, apart, steps, tag_kind(other) == by_pronoun, kind);
     for (const int m : speeches_.mentions_in(turns_[other])) {
       if (!speeches_.is_party(m) && std::ranges::count(speech(other).vocatives, m) == 0)
         features.add(entity(m), "talked of"_w, std::clamp(apart, -2, 2), mentions_[m].type());
@@ -247,7 +271,8 @@ void Dialogue::add_neighbours(int turn, Features& features) const {
   }
   for (const int m : speech(turn).vocatives) {
     for (const int person : features.candidates()) {
-      if (person != nothing) features.add(person, "calls"_w, mentions_[m].gender, mentions_[m].is_proper, people_[person].gender());
+      if (person != nothing)
+        features.add(person, "calls"_w, mentions_[m].gender, mentions_[m].is_proper, people_[person].gender());
     }
   }
 }
@@ -278,7 +303,8 @@ void Dialogue::add_moves(int turn, Step& step) const {
   const Speech& own = speech(turn);
   const int gap = gap_before(turn);
   const int kind = tag_kind(turn);
-  const bool opens_paragraph = own.range.begin == context_.document.paragraphs[context_.paragraph_of[own.range.begin]].begin;
+  const bool opens_paragraph =
+      own.range.begin == context_.document.paragraphs[context_.paragraph_of[own.range.begin]].begin;
   for (int move = 0; move < moves; ++move) {
     FeatureIds& ids = step.of_move[move];
     ids = {feature_id("move"_w, move, gap), feature_id("move"_w, move, gap, kind, opens_paragraph),
@@ -292,7 +318,8 @@ void Dialogue::add_moves(int turn, Step& step) const {
     if (kind == untagged) continue;
     ids.push_back(feature_id("move verb"_w, move, std::min(gap, 3), context_.lemmas[own.verb]));
     if (last.tag != nothing && kind == by_pronoun)
-      ids.push_back(feature_id("move pronouns"_w, move, gap, mentions_[own.tag].head_word == mentions_[last.tag].head_word));
+      ids.push_back(
+          feature_id("move pronouns"_w, move, gap, mentions_[own.tag].head_word == mentions_[last.tag].head_word));
   }
 }
 
@@ -318,13 +345,17 @@ Step Dialogue::addressee_step(int turn, const std::vector<int>& speakers) const 
     const int side = other < turn ? 0 : 1;
     const int apart = std::abs(paragraphs_apart(turn, other));
     if (speakers[other] == speakers[turn]) {
-      for (const int m : speech(other).vocatives) features.add(entity(m), "also called"_w, side, scale(apart, 3), mentions_[m].is_proper);
-      if (speech(other).hearer != nothing) features.add(entity(speech(other).hearer), "also told"_w, side, scale(apart, 3));
+      for (const int m : speech(other).vocatives)
+        features.add(entity(m), "also called"_w, side, scale(apart, 3), mentions_[m].is_proper);
+      if (speech(other).hearer != nothing)
+        features.add(entity(speech(other).hearer), "also told"_w, side, scale(apart, 3));
     } else if (speakers[other] != nothing && others[side].insert(speakers[other]).second) {
       features.add(speakers[other], "speaks"_w, side, std::min(count(others[side]), 3), calls_by_name);
-      features.add(speakers[other], "speaks"_w, side, std::min(count(others[side]), 3), scale(apart, 4), gap_before(turn + side));
+      features.add(speakers[other], "speaks"_w, side, std::min(count(others[side]), 3), scale(apart, 4),
+                   gap_before(turn + side));
       if (count(others[side]) == 1)
-        features.add(speakers[other], "asks"_w, side, context_.word(own.range.last() - 1), context_.word(speech(other).range.last() - 1));
+        features.add(speakers[other], "asks"_w, side, context_.word(own.range.last() - 1),
+                     context_.word(speech(other).range.last() - 1));
     }
   }
   add_own_tag(turn, features);

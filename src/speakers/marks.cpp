@@ -130,7 +130,8 @@ bool is_speech(const Context& context, TokenRange range) {
   const TokenRange paragraph = document.paragraphs[context.paragraph_of[range.begin]];
   const int before = range.begin - 1;
   const bool is_set_off = range.begin == paragraph.begin || is_punctuation(context.tag(before)) ||
-                          is_dash(context.word(before)) || (reports(context, before) && context.lemmas[before] != "call"_w);
+                          is_dash(context.word(before)) ||
+                          (reports(context, before) && context.lemmas[before] != "call"_w);
   const bool ends_in_stop = !has_letter_or_digit(document.form(range.last() - 1));
   bool has_party = false;
   bool has_verb = false;
@@ -148,13 +149,16 @@ bool is_speech(const Context& context, TokenRange range) {
   bool has_tag = false;
   for (int token = range.end; token < std::min(paragraph.end, range.end + 5); ++token)
     has_tag = has_tag || reports(context, token);
-  if (is_set_off && context.word(before) != "("_w) return ends_in_stop || has_tag || range == paragraph || (has_verb && !is_title);
+  if (is_set_off && context.word(before) != "("_w)
+    return ends_in_stop || has_tag || range == paragraph || (has_verb && !is_title);
   return !is_title && (has_party || (has_verb && ends_in_stop && is_capitalised(document.form(range.begin + 1))));
 }
 
 }  // namespace
 
-bool Speeches::is_reporting(int token) const { return token >= 0 && token < context.document.size() && reports(context, token); }
+bool Speeches::is_reporting(int token) const {
+  return token >= 0 && token < context.document.size() && reports(context, token);
+}
 
 std::vector<Speech> find_speech_spans(const Context& context) {
   std::vector<Speech> speeches;

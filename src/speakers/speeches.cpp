@@ -22,7 +22,8 @@ Speeches::Speeches(const Context& document, const Profiles& profiles, std::vecto
   for (int m = 0; m < count(mentions); ++m) {
     const Profile& mention = mentions[m];
     mentions_in_[around(m) + 1].push_back(m);
-    if (is_verb(context.tag(mention.head)) || (mention_of_token_[mention.root] != nothing && mention.is_coordination)) continue;
+    if (is_verb(context.tag(mention.head)) || (mention_of_token_[mention.root] != nothing && mention.is_coordination))
+      continue;
     mention_of_token_[mention.root] = m;
     for (int token = mention.person.words.begin; token < mention.person.words.end; ++token) {
       if (mention.range.contains(token)) mention_of_token_[token] = m;
@@ -31,7 +32,12 @@ Speeches::Speeches(const Context& document, const Profiles& profiles, std::vecto
   for (int s = 0; s < count(all); ++s) {
     Speech& speech = all[s];
     speeches_in_[speech.parent + 1].push_back(s);
-    if (!find_tag_after(speech)) find_tag_before(speech);
+    Speech introduced = speech;
+    find_tag_before(introduced);
+    // After a comma any verb may make a tag, but in `Tom said, "Go," so I went` the reporting one does.
+    if (!find_tag_after(speech) ||
+        (introduced.tag != nothing && is_reporting(introduced.verb) && !is_reporting(speech.verb)))
+      speech = introduced;
     if (speech.tag != nothing) find_hearer(speech);
     for (const int m : mentions_in(s)) {
       if (is_vocative(mentions[m], speech)) speech.vocatives.push_back(m);
@@ -43,12 +49,14 @@ Speeches::Speeches(const Context& document, const Profiles& profiles, std::vecto
 int Speeches::mention_at(int token, int parent) const {
   for (int at = token; at < std::min(context.document.size(), token + longest_tag_subject); ++at) {
     const Tag tag = context.tag(at);
-    if (speech_of_token_[at] != parent || (is_punctuation(tag) && tag != Tag::HYPH) || is_any(tag, Tag::IN, Tag::TO, Tag::CC, Tag::VBD, Tag::VBZ))
+    if (speech_of_token_[at] != parent || (is_punctuation(tag) && tag != Tag::HYPH) ||
+        is_any(tag, Tag::IN, Tag::TO, Tag::CC, Tag::VBD, Tag::VBZ))
       break;
     const int m = mention_of_token_[at];
-    const bool modifies = tag == Tag::PRPS || context.tag(at + 1) == Tag::POS ||
-                          (is_noun(tag) && is_proper_noun(context.tag(at + 1)) && mention_of_token_[at + 1] != nothing) ||
-                          (m != nothing && context.tag(mentions[m].range.last()) == Tag::POS);
+    const bool modifies =
+        tag == Tag::PRPS || context.tag(at + 1) == Tag::POS ||
+        (is_noun(tag) && is_proper_noun(context.tag(at + 1)) && mention_of_token_[at + 1] != nothing) ||
+        (m != nothing && context.tag(mentions[m].range.last()) == Tag::POS);
     if (m != nothing && !modifies) return m;
   }
   return nothing;
@@ -100,7 +108,8 @@ bool Speeches::find_tag_after(Speech& speech) const {
   for (int verb = first + 1; verb < std::min(end, first + 2 * longest_tag_subject) && subject != nothing; ++verb) {
     if (speech_of_token_[verb] != speech.parent || ends_sentence(context.word(verb))) break;
     if (!is_verb(context.tag(verb)) || mentions[subject].range.contains(verb)) continue;
-    const int main = is_any(context.tree.relation(verb), Relation::aux, Relation::aux_pass) ? context.tree.head(verb) : verb;
+    const int main =
+        is_any(context.tree.relation(verb), Relation::aux, Relation::aux_pass) ? context.tree.head(verb) : verb;
     return (sentence_goes_on || is_reporting(main)) && settle(TagPlace::after, subject, main);
   }
   return false;
@@ -113,29 +122,35 @@ void Speeches::find_tag_before(Speech& speech) const {
   if (context.paragraph_of[before] != context.paragraph_of[before + 1] && !is_introduced) return;
   int nearest_verb = nothing;
   int token = before;
-  for (; token >= std::max(0, before - tag_reach) && !ends_sentence(context.word(token)); --token) {
+  const int first = std::max(speech.parent == nothing ? 0 : all[speech.parent].range.begin, before - tag_reach);
+  for (; token >= first && !ends_sentence(context.word(token)); --token) {
     if (const int earlier = speech_of_token_[token]; earlier != speech.parent) {
       // What stands between two parts of one sentence is the first part's tag.
       if (earlier == nothing || all[earlier].verb > token || !ends_sentence(context.word(token - 1))) return;
       break;
     }
     if (speech.verb == nothing && is_reporting(token)) speech.verb = token;
-    if (nearest_verb == nothing && (is_any(context.tag(token), Tag::VBD, Tag::VBZ) || (token == before - 1 && context.tag(token) == Tag::VBN))) nearest_verb = token;
+    if (nearest_verb == nothing &&
+        (is_any(context.tag(token), Tag::VBD, Tag::VBZ) || (token == before - 1 && context.tag(token) == Tag::VBN)))
+      nearest_verb = token;
     if (token > 0 && context.paragraph_of[token - 1] != context.paragraph_of[token]) break;
   }
   if (speech.verb == nothing) speech.verb = nearest_verb;
   if (speech.verb != nothing) speech.tag = subject_of(speech.verb, speech.parent);
   if (speech.tag == nothing && is_reporting(speech.verb)) speech.tag = mention_at(speech.verb + 1, speech.parent);
-  if (speech.tag == nothing && speech.verb > 0 && speech_of_token_[speech.verb - 1] == speech.parent) speech.tag = mention_of_token_[speech.verb - 1];
+  if (speech.tag == nothing && speech.verb > 0 && speech_of_token_[speech.verb - 1] == speech.parent)
+    speech.tag = mention_of_token_[speech.verb - 1];
   if (speech.tag != nothing) speech.place = TagPlace::before;
 }
 
 void Speeches::find_hearer(Speech& speech) const {
   const int start = speech.place == TagPlace::inverted ? mentions[speech.tag].head + 1 : speech.verb + 1;
-  if (speech.place != TagPlace::inverted && is_any(context.lemmas[speech.verb], "tell"_w, "ask"_w, "warn"_w, "remind"_w, "assure"_w))
+  if (speech.place != TagPlace::inverted &&
+      is_any(context.lemmas[speech.verb], "tell"_w, "ask"_w, "warn"_w, "remind"_w, "assure"_w))
     speech.hearer = mention_at(start, speech.parent);
   for (int token = start; token < std::min(context.document.size(), start + longest_tag_subject); ++token) {
-    if (speech.hearer != nothing || speech_of_token_[token] != speech.parent || ends_sentence(context.word(token))) break;
+    if (speech.hearer != nothing || speech_of_token_[token] != speech.parent || ends_sentence(context.word(token)))
+      break;
     if (is_any(context.word(token), "to"_w, "at"_w, "addressing"_w, "towards"_w, "toward"_w))
       speech.hearer = mention_at(token + 1, speech.parent);
   }
@@ -152,7 +167,9 @@ bool Speeches::is_vocative(const Profile& mention, const Speech& speech) const {
   };
   while (range.begin > speech.range.begin + 1 && range.size() < longest && is_lead_in(range.begin - 1)) --range.begin;
   if (is_any(context.word(range.end), "dear"_w, "darling"_w)) ++range.end;
-  const auto is_break = [&](int token) { return is_punctuation(context.tag(token)) && context.tag(token) != Tag::HYPH; };
+  const auto is_break = [&](int token) {
+    return is_punctuation(context.tag(token)) && context.tag(token) != Tag::HYPH;
+  };
   if (!is_break(range.begin - 1) || !is_break(range.end)) return false;
   // "Ann, Tom and Sue" is a list, and "Ann, who left" is spoken of.
   const bool is_listed = is_proper_noun(context.tag(range.begin - 2)) && mention.role != Relation::vocative;

@@ -13,14 +13,17 @@ namespace {
 /// The ways into one step. A state is `speaker * size + other`, where the last candidate stands for nobody known.
 class Lattice {
  public:
-  Lattice(const LinearModel& model, const Step* before, const Step& step, bool obeys_labels) : size_(count(step.candidates)) {
+  Lattice(const LinearModel& model, const Step* before, const Step& step, bool obeys_labels)
+      : size_(count(step.candidates)) {
     for (const int entity : before == nullptr ? std::vector{nothing} : before->candidates)
-      carried_.push_back(static_cast<int>(std::min<std::ptrdiff_t>(std::ranges::find(step.candidates, entity) - step.candidates.begin(), size_ - 1)));
+      carried_.push_back(static_cast<int>(
+          std::min<std::ptrdiff_t>(std::ranges::find(step.candidates, entity) - step.candidates.begin(), size_ - 1)));
     for (int i = 0; i < size_; ++i) {
       const bool is_barred = obeys_labels && step.right != nothing && step.right != i;
       of_candidate_.push_back(is_barred ? 0 : std::exp(static_cast<double>(model.score(step.of_candidate[i]))));
     }
-    for (int move = 0; move < moves; ++move) of_move_[move] = std::exp(static_cast<double>(model.score(step.of_move[move])));
+    for (int move = 0; move < moves; ++move)
+      of_move_[move] = std::exp(static_cast<double>(model.score(step.of_move[move])));
   }
 
   [[nodiscard]] int states() const { return size_ * size_; }
@@ -37,7 +40,8 @@ class Lattice {
                           : other != nobody                       ? Move::joins_two
                                                                   : Move::joins_one;
         const int index = static_cast<int>(move);
-        visit(from, speaker * size_ + (move == Move::goes_on ? other : last), speaker, index, of_candidate_[speaker] * of_move_[index]);
+        visit(from, speaker * size_ + (move == Move::goes_on ? other : last), speaker, index,
+              of_candidate_[speaker] * of_move_[index]);
       }
     }
   }
@@ -84,8 +88,8 @@ std::vector<Beliefs> infer(const LinearModel& model, std::span<const Step> steps
   return beliefs;
 }
 
-void train_chain(LinearModel& model, std::vector<const std::vector<Step>*> conversations, const LinearSettings& settings,
-                 std::uint64_t seed) {
+void train_chain(LinearModel& model, std::vector<const std::vector<Step>*> conversations,
+                 const LinearSettings& settings, std::uint64_t seed) {
   constexpr float negligible = 1e-4F;
   Random random(seed);
   std::vector<float> squares(model.weights.size(), 1);
@@ -100,11 +104,13 @@ void train_chain(LinearModel& model, std::vector<const std::vector<Step>*> conve
       };
       for (int t = 0; t < count(*steps); ++t) {
         const Step& step = (*steps)[t];
-        for (int i = 0; i < count(step.candidates); ++i) add(step.of_candidate[i], free[t].of_candidate[i] - labelled[t].of_candidate[i]);
+        for (int i = 0; i < count(step.candidates); ++i)
+          add(step.of_candidate[i], free[t].of_candidate[i] - labelled[t].of_candidate[i]);
         for (int i = 0; i < moves; ++i) add(step.of_move[i], free[t].of_move[i] - labelled[t].of_move[i]);
       }
       for (const auto& [feature, slope] : gradient)
-        adagrad_step(model.weights[feature], squares[feature], slope + settings.l2 * model.weights[feature], settings.rate);
+        adagrad_step(model.weights[feature], squares[feature], slope + settings.l2 * model.weights[feature],
+                     settings.rate);
     }
     log::progress("speakers", epoch + 1, settings.epochs);
   }

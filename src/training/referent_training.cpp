@@ -24,7 +24,8 @@ std::vector<int> chains_of(const Record& record, const std::vector<Mention>& men
     }
   }
   std::vector<int> chains;
-  for (const Mention& mention : mentions) chains.push_back(chain_at.contains(mention.head) ? chain_at[mention.head] : nothing);
+  for (const Mention& mention : mentions)
+    chains.push_back(chain_at.contains(mention.head) ? chain_at[mention.head] : nothing);
   return chains;
 }
 
@@ -41,7 +42,10 @@ std::map<int, Meant> meanings_of(const ReferentTrace& trace, const std::vector<i
     const MentionType type = trace.mentions[m].type;
     if (type == MentionType::pronoun) continue;
     Meant& best = meant[trace.entity_of[m]];
-    const int total = chains[m] == nothing ? 0 : votes[{trace.entity_of[m], chains[m]}] += type == MentionType::name ? 100 : best.votes == 0 ? 2 : 1;
+    const int total = chains[m] == nothing ? 0
+                                           : votes[{trace.entity_of[m], chains[m]}] += type == MentionType::name ? 100
+                                                                                       : best.votes == 0         ? 2
+                                                                                                                 : 1;
     if (total > best.votes) best = {chains[m], total};
   }
   return meant;
@@ -55,8 +59,7 @@ Lesson learn_from(const Record& record, bool is_partial, const Model& ranker, co
   Lesson lesson;
   for (ReferentTrace::Choice& choice : trace.choices) {
     const int chain = chains[choice.mention];
-    // A corpus that marks only some kinds of entity marks an "it" only when it is one of those.
-    if (is_partial && (chain == nothing || pronoun_of(record.document.words[trace.mentions[choice.mention].head]).group == PronounGroup::it)) continue;
+    if (is_partial && chain == nothing) continue;
     // Where several entities are parts of the right one, the best named is the answer.
     int right = count(choice.entities);
     int best_votes = -1;
@@ -73,7 +76,8 @@ Lesson learn_from(const Record& record, bool is_partial, const Model& ranker, co
   return lesson;
 }
 
-Lesson learn_from(const std::vector<Record>& records, bool is_partial, const Model& ranker, const LinearModel* weights) {
+Lesson learn_from(const std::vector<Record>& records, bool is_partial, const Model& ranker,
+                  const LinearModel* weights) {
   std::vector<Lesson> lessons(records.size());
   parallel_for(count(records), [&](int i) { lessons[i] = learn_from(records[i], is_partial, ranker, weights); });
   Lesson all;
@@ -88,7 +92,7 @@ Lesson learn_from(const std::vector<Record>& records, bool is_partial, const Mod
 
 ReferentSetup::ReferentSetup(const Options& config) : corpus(config) {
   const Options section = config.section("referent_training");
-  settings = {section.integer("epochs", 3, 1, 1000), static_cast<float>(section.number("rate", 0.1, 1e-6, 10)),
+  settings = {section.integer("epochs", 3, 1, 1000), static_cast<float>(section.number("rate", 0.03, 1e-6, 10)),
               static_cast<float>(section.number("l2", 0.01, 0, 10))};
   rounds = section.integer("rounds", 3, 1, 100);
   ranker = section.text("ranker", "default");
@@ -99,7 +103,8 @@ ReferentSetup::ReferentSetup(const Options& config) : corpus(config) {
 TrainedFile train_referent_file(const ReferentSetup& setup, const InputOptions& input) {
   const Model ranker = Model::open(setup.ranker);
   Splits splits = read_splits(setup.corpus, input);
-  std::vector<Record> partial = setup.partial.empty() ? std::vector<Record>() : read_corpus(setup.partial, {}, Depth::all_layers);
+  std::vector<Record> partial =
+      setup.partial.empty() ? std::vector<Record>() : read_corpus(setup.partial, {}, Depth::all_layers);
   for (std::vector<Record>* records : {&splits.train, &splits.dev, &partial})
     parallel_for(count(*records), [&](int i) { complete_layers((*records)[i].document, {Annotate::all}); });
   ranker::ReferentModel model;
@@ -108,11 +113,13 @@ TrainedFile train_referent_file(const ReferentSetup& setup, const InputOptions& 
     // The first round follows the ranker, which the model will not, so only the later ones add up.
     if (round == 1) examples.clear();
     for (const bool is_partial : {false, true}) {
-      Lesson lesson = learn_from(is_partial ? partial : splits.train, is_partial, ranker, round == 0 ? nullptr : &model.weights);
+      Lesson lesson =
+          learn_from(is_partial ? partial : splits.train, is_partial, ranker, round == 0 ? nullptr : &model.weights);
       std::ranges::move(lesson.examples, std::back_inserter(examples));
     }
     if (examples.empty())
-      throw InputError({join(setup.corpus.train, ", ")}, "the training documents have no third-person pronouns", "give a larger corpus");
+      throw InputError({join(setup.corpus.train, ", ")}, "the training documents have no \"he\" or \"she\"",
+                       "give a larger corpus");
     model = {};
     model.weights.train(examples, setup.settings, setup.corpus.seed);
   }
@@ -120,7 +127,8 @@ TrainedFile train_referent_file(const ReferentSetup& setup, const InputOptions& 
     const Lesson lesson = learn_from(splits.dev, false, ranker, weights);
     return 100.0 * lesson.right / std::max(count(lesson.examples), 1);
   };
-  TrainedFile trained{.dev_report = fmt::format("referents {:.1f}% right, against {:.1f}% for the ranker's own links\n", accuracy(&model.weights), accuracy(nullptr))};
+  TrainedFile trained{.dev_report = fmt::format("referents {:.1f}% right, against {:.1f}% for the ranker's own links\n",
+                                                accuracy(&model.weights), accuracy(nullptr))};
   trained.file.put("training", setup.saved_config);
   trained.file.put("referents", model);
   add_manifest(trained.file, {"referents", ranker::ReferentModel::feature_sets()});

@@ -35,7 +35,8 @@ class LabelledDialogue {
         if (found == mention_at.end()) continue;
         chain_at[found->second] = count(ours);
         const Profile& profile = linked_.mentions[found->second];
-        if (!speeches_.is_party(found->second)) votes[linked_.linking.entity_of[found->second]] += profile.is_proper ? 8 : profile.is_pronoun() ? 1 : 3;
+        if (!speeches_.is_party(found->second))
+          votes[linked_.linking.entity_of[found->second]] += profile.is_proper ? 8 : profile.is_pronoun() ? 1 : 3;
       }
       const auto best = std::ranges::max_element(votes, {}, [](const auto& entry) { return entry.second; });
       ours.push_back(best == votes.end() ? nothing : best->first);
@@ -53,7 +54,8 @@ class LabelledDialogue {
         found.back().push_back(with_label(dialogue_.speaker_step(turn), speakers_[turn]));
       }
     }
-    std::erase_if(found, [](const auto& steps) { return std::ranges::count(steps, nothing, &Step::right) == count(steps); });
+    std::erase_if(found,
+                  [](const auto& steps) { return std::ranges::count(steps, nothing, &Step::right) == count(steps); });
     return found;
   }
 
@@ -88,7 +90,9 @@ class LabelledDialogue {
   }
 
   static Step with_label(Step step, std::optional<int> entity) {
-    if (entity) step.right = static_cast<int>(std::min(std::ranges::find(step.candidates, *entity), step.candidates.end() - 1) - step.candidates.begin());
+    if (entity)
+      step.right = static_cast<int>(std::min(std::ranges::find(step.candidates, *entity), step.candidates.end() - 1) -
+                                    step.candidates.begin());
     return step;
   }
 
@@ -96,7 +100,8 @@ class LabelledDialogue {
     std::optional<int>& speaker = speakers_.emplace_back();
     std::optional<int>& addressee = addressees_.emplace_back();
     for (const int m : speeches_.mentions_in(speech)) {
-      if (speeches_.is_party(m) && chain_at.contains(m)) (linked_.mentions[m].is(PronounGroup::i) ? speaker : addressee) = ours[chain_at.at(m)];
+      if (speeches_.is_party(m) && chain_at.contains(m))
+        (linked_.mentions[m].is(PronounGroup::i) ? speaker : addressee) = ours[chain_at.at(m)];
     }
     for (const Utterance& given : record_.quotations) {
       if (!speeches_.all[speech].range.contains((given.range.begin + given.range.end) / 2)) continue;
@@ -119,7 +124,8 @@ using Dialogues = std::vector<std::unique_ptr<LabelledDialogue>>;
 
 Dialogues read_dialogues(std::vector<Record> records, const Model& resolver) {
   Dialogues dialogues(records.size());
-  parallel_for(count(records), [&](int i) { dialogues[i] = std::make_unique<LabelledDialogue>(std::move(records[i]), resolver); });
+  parallel_for(count(records),
+               [&](int i) { dialogues[i] = std::make_unique<LabelledDialogue>(std::move(records[i]), resolver); });
   return dialogues;
 }
 
@@ -132,7 +138,8 @@ std::vector<std::uint32_t> read_nicknames(const std::vector<std::string>& paths)
     Location where{path, 1};
     for (std::string_view rest = text; !rest.empty(); ++where.line) {
       split(take_line(rest), ',', cells);
-      if (cells.size() == 3) keys.push_back(SpeakerModel::nickname_key(word_id(trim(cells[0])), word_id(trim(cells[2]))));
+      if (cells.size() == 3)
+        keys.push_back(SpeakerModel::nickname_key(word_id(trim(cells[0])), word_id(trim(cells[2]))));
       if (cells.size() != 3 && !trim(cells[0]).empty())
         throw InputError(where, "the row does not have three cells", "write each as: margaret,has_nickname,peggy");
     }
@@ -144,8 +151,8 @@ std::vector<std::uint32_t> read_nicknames(const std::vector<std::string>& paths)
 std::string report(const Dialogues& dev, const SpeakerModel& model) {
   std::array<int, 4> total{};
   for (const auto& dialogue : dev) std::ranges::transform(dialogue->tally(model), total, total.begin(), std::plus());
-  return fmt::format("speakers {:.1f}% of {}, addressees {:.1f}% of {}\n", 100.0 * total[0] / std::max(total[1], 1), total[1],
-                     100.0 * total[2] / std::max(total[3], 1), total[3]);
+  return fmt::format("speakers {:.1f}% of {}, addressees {:.1f}% of {}\n", 100.0 * total[0] / std::max(total[1], 1),
+                     total[1], 100.0 * total[2] / std::max(total[3], 1), total[3]);
 }
 
 }  // namespace
@@ -165,7 +172,8 @@ TrainedFile train_speaker_file(const SpeakerSetup& setup, const InputOptions& in
   const Model resolver = Model::open("default");
   Splits splits = read_splits(setup.corpus, input);
   const Dialogues train = read_dialogues(std::move(splits.train), resolver);
-  const Dialogues masked = read_dialogues(setup.masked.empty() ? std::vector<Record>() : read_corpus(setup.masked, {}, Depth::all_layers), resolver);
+  const Dialogues masked = read_dialogues(
+      setup.masked.empty() ? std::vector<Record>() : read_corpus(setup.masked, {}, Depth::all_layers), resolver);
   const auto each_document = [&](auto visit) {
     for (const auto& dialogue : train) visit(*dialogue, setup.repeats);
     for (const auto& dialogue : masked) visit(*dialogue, 1);
@@ -173,7 +181,8 @@ TrainedFile train_speaker_file(const SpeakerSetup& setup, const InputOptions& in
   std::deque<std::vector<Step>> conversations;
   std::vector<const std::vector<Step>*> shown;
   each_document([&](const LabelledDialogue& dialogue, int times) {
-    for (std::vector<Step>& steps : dialogue.conversations()) shown.insert(shown.end(), times, &conversations.emplace_back(std::move(steps)));
+    for (std::vector<Step>& steps : dialogue.conversations())
+      shown.insert(shown.end(), times, &conversations.emplace_back(std::move(steps)));
   });
   if (shown.empty()) {
     throw InputError({join(setup.corpus.train, ", ")}, "no speech in the training documents has a known speaker",
@@ -183,7 +192,8 @@ TrainedFile train_speaker_file(const SpeakerSetup& setup, const InputOptions& in
   train_chain(model.weights, shown, setup.settings, setup.corpus.seed);
   std::vector<LinearExample> examples;
   each_document([&](const LabelledDialogue& dialogue, int times) {
-    for (const LinearExample& example : dialogue.addressee_examples(model)) examples.insert(examples.end(), times, example);
+    for (const LinearExample& example : dialogue.addressee_examples(model))
+      examples.insert(examples.end(), times, example);
   });
   model.weights.train(std::move(examples), setup.settings, setup.corpus.seed);
   TrainedFile trained{.dev_report = report(read_dialogues(std::move(splits.dev), resolver), model)};

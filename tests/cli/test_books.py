@@ -1,12 +1,10 @@
 import json
 import random
-import sys
+import re
 from collections import Counter
+from dataclasses import dataclass
 
-from harness import DATA, ROOT, ProgramTest, needs_corpora, needs_release_build
-
-sys.path.append(str(ROOT / "scripts"))
-from checks.characters import find_character, find_characters  # noqa: E402
+from harness import DATA, ProgramTest, needs_corpora, needs_release_build
 
 MEN = ["Mr. Thorne", "Mr. Aldous", "Aldous", "Edmund"]
 WOMEN = ["Mrs. Thorne", "Margaret", "Susan", "Harriet"]
@@ -16,6 +14,29 @@ SCENES = [
     "It rained all week, and {0} said that {1} had never seen such weather.",
     "{0} went up to {2} room without a word.",
 ]
+
+
+PRONOUNS = [{"he", "him", "his", "himself"}, {"she", "her", "hers", "herself"}]
+
+
+@dataclass
+class Character:
+    entity: int
+    share: float  # Of the mentions spelt that way.
+    wrong_gender: float  # The share of its gendered pronouns that are of the rarer gender.
+
+
+def find_character(entities, name):
+    homes = Counter(
+        entity["id"]
+        for entity in entities
+        for mention in entity["mentions"]
+        if re.sub("['’]s$", "", " ".join(mention["text"].split())) == name
+    )
+    ((home, held),) = homes.most_common(1)
+    words = [mention["text"].lower() for mention in entities[home]["mentions"]]
+    pronouns = [sum(word in forms for word in words) for forms in PRONOUNS]
+    return Character(home, held / homes.total(), min(pronouns) / max(1, sum(pronouns)))
 
 
 def family_saga(is_first_person):
@@ -88,7 +109,9 @@ class Cast(ProgramTest):
             ),
         }
         for book, (names, variants) in casts.items():
-            found = find_characters(DATA / f"books/{book}.txt", "default", [*names, *variants])
+            output = self.out("resolve", DATA / f"books/{book}.txt", "--to", "jsonl", "--singletons", "keep")
+            entities = json.loads(output)["entities"]
+            found = {name: find_character(entities, name) for name in [*names, *variants]}
             self.assertEqual(len({found[name].entity for name in names}), len(names), found)
             for name, character in found.items():
                 self.assertGreater(character.share, 0.85, name)

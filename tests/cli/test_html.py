@@ -43,6 +43,14 @@ class Pages(ProgramTest):
             return [...seen, all(".followed").length];"""
         self.assertEqual(self.evaluate(page, script), [3, "Ann", "she", True, 0])
 
+    def test_speeches_show_their_speakers_and_a_long_talk_is_drawn(self):
+        talk = "“Are you ready, Peter?” asked Martha.\n\n“I am not, Martha,” said Peter.\n\n"
+        script = """return [all(".speaker").slice(0, 2).map((label) => label.dataset.name),
+            all(".talk td[style]").map((cell) => cell.textContent)];"""
+        for times, cells in [(1, []), (20, ["20", "20"])]:
+            page = self.out("resolve", "--to", "html", stdin=talk * times)
+            self.assertEqual(self.evaluate(page, script), [["Martha", "Peter"], cells])
+
     def test_errors_are_marked_and_filtered(self):
         self.write("r.conll", DEMO.read_text().replace("\t(3)\n", "\t-\n").replace("\t(4)\n", "\t(1)\n"))
         page = self.out("analyze", DEMO, "r.conll", "--to", "html")

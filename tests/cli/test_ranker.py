@@ -41,7 +41,8 @@ class Ranker(ProgramTest):
 
     def test_models_describe_themselves(self):
         listed = json.loads(self.out("model", "list", "--json"))
-        self.assertEqual([card["name"] for card in listed], ["default", "accurate", "reconcile", "sieve", "annotator"])
+        stages = ["annotator", "speakers", "referents"]
+        self.assertEqual([card["name"] for card in listed], ["default", "accurate", "reconcile", "sieve", *stages])
         for card in listed:
             info = json.loads(self.out("model", "info", "--json", card["name"]))
             self.assertTrue(all(info[key] for key in ["stages", "training_data", "licences", "scores", "config"]))

@@ -36,6 +36,14 @@ class Resolving(unittest.TestCase):
             self.assertEqual(document.resolved_text, expected["resolved"])
             self.assertEqual(texts_of(document), [[m["text"] for m in e["mentions"]] for e in expected["entities"]])
 
+    def test_quotations_and_what_an_entity_is(self):
+        document = RESOLVER.resolve('"I lost the map," Owen said, and he sighed.\n\n"It is here," Ruth said.')
+        self.assertEqual([document.entity(q.speaker).name for q in document.quotations], ["Owen", "Ruth"])
+        self.assertEqual([entity.name for entity in document.bystanders], ["Ruth"])
+        self.assertEqual(document.text[document.quotations[1].start : document.quotations[1].end], '"It is here,"')
+        owen = document.entities[0]
+        self.assertEqual((owen.type, owen.aliases, owen.pronouns), ("person", ["Owen"], ["he"]))
+
     def test_turns_and_mentions_may_be_dicts(self):
         document = RESOLVER.resolve(turns=[{"speaker": "Ann", "text": "I lost my hat."}])
         self.assertEqual(texts_of(document), [["I", "my"]])

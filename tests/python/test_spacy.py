@@ -29,6 +29,12 @@ class Component(unittest.TestCase):
         self.assertTrue(doc._.resolved_text.startswith("Clara parked Clara's scooter."))
         self.assertEqual(groups(pipeline(threshold=1.0)(doc)), {})
 
+    def test_quotations_and_what_an_entity_is(self):
+        doc = pipeline()('"I lost the map," Owen said, and he sighed.')
+        self.assertEqual([(q["start"], q["end"], q["speaker_name"]) for q in doc._.quotations], [(0, 17, "Owen")])
+        expected = {"name": "Owen", "type": "person", "aliases": ["Owen"], "pronouns": ["he"]}
+        self.assertEqual(doc.spans["coref_clusters_1"].attrs, expected)
+
     def test_any_tokenisation(self):
         nlp = pipeline()
         by_spaces = nlp(Doc(nlp.vocab, TEXT.split()))

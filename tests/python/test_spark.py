@@ -55,6 +55,10 @@ class Spark(unittest.TestCase):
             odd = reconcile.spark.resolve(spark.createDataFrame([(1, 2, 3, "Tom fed his cat.")], names), "the.text")
             self.assertEqual(odd.columns, [*names, "entities", "error"])
             self.assertEqual((odd.first()[:3], odd.first().entities[0].name), ((1, 2, 3), "Tom"))
+            speech = spark.createDataFrame([('"It is here," Ruth said.',)], ["text"])
+            row = reconcile.spark.resolve(speech, quotations_column="quotations").first()
+            speaker = row.entities[row.quotations[0].speaker]
+            self.assertEqual((speaker.name, speaker.type, speaker.aliases), ("Ruth", "person", ["Ruth"]))
 
     def test_separate_executor_processes(self):
         home = {"SPARK_HOME": str(Path(pyspark.__file__).parent), "SPARK_SCALA_VERSION": "2.13"}

@@ -53,7 +53,8 @@ Json feature_checksums(const std::vector<Record>& corpus) {
   for (const Record& record : corpus) {
     const Context context(record.document, built_in_lexicon());
     add_reconcile_features(context, sums);
-    add_ranker_features({context, weights.chooser, *weights.vectors, MentionSource::predicted}, weights.mention_features, sums);
+    add_ranker_features({context, weights.chooser, *weights.vectors, MentionSource::predicted},
+                        weights.mention_features, sums);
   }
   Json json;
   for (const auto& [name, sum] : sums) json[name] = as_fingerprint(sum);

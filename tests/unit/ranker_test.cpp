@@ -33,8 +33,9 @@ std::string chained(const std::string& text, const std::vector<std::string>& spa
   const Marked marked(text, spans);
   Ranking ranking{{{}}, std::vector<bool>(spans.size(), true)};
   for (int m = 1; m < count(spans); ++m) ranking.choices.push_back({{m - 1, 0.9F}});
-  return test::show(marked.document,
-                    decode(marked.described, ranking, marked.characters, {}, {.singletons = Singletons::keep}).entities);
+  return test::show(
+      marked.document,
+      decode(marked.described, ranking, marked.characters, {}, {.singletons = Singletons::keep}).entities);
 }
 
 }  // namespace
@@ -67,8 +68,9 @@ TEST_CASE("probability adds up over an entity, and must pass the threshold") {
       decode(marked.described, ranking, marked.characters, {}, {.singletons = Singletons::drop}).entities;
   REQUIRE(test::show(marked.document, entities) == "Anna, She, She");
   CHECK(entities[0][2].probability.value_or(0) == Approx(0.55));
-  CHECK(test::show(marked.document, decode(marked.described, ranking, marked.characters,
-                                           {.threshold = 0.6}, {.singletons = Singletons::drop}).entities) == "Anna, She");
+  CHECK(test::show(marked.document, decode(marked.described, ranking, marked.characters, {.threshold = 0.6},
+                                           {.singletons = Singletons::drop})
+                                        .entities) == "Anna, She");
 }
 
 TEST_CASE("a name stays reachable at any distance, among a bounded number of candidates") {

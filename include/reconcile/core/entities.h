@@ -28,12 +28,14 @@ struct Mention {
   std::optional<float> probability;  ///< That it belongs with its entity's earlier mentions.
   std::vector<TokenRange> gaps;      ///< What a mention in several pieces leaves out.
   std::vector<Alternative> alternatives;
-  int empty_node = 0;  ///< For an unspoken mention, whose range is empty: its number at that place.
+  int empty_node = 0;                      ///< For an unspoken mention, whose range is empty: its number at that place.
   EntityType denotes = EntityType::other;  ///< By its own words.
   bool narrates = false;                   ///< An "I" outside any speech or turn.
   int party = nothing;  ///< While a resolver runs, the number that the quotations know its entity by.
 
-  void fields(auto& archive) { archive(range, head, type, label, probability, gaps, alternatives, empty_node, denotes, narrates); }
+  void fields(auto& archive) {
+    archive(range, head, type, label, probability, gaps, alternatives, empty_node, denotes, narrates);
+  }
 };
 
 using Entity = std::vector<Mention>;
@@ -84,7 +86,8 @@ void sort_entities(Entities& entities);
 /// The mentions with equal labels, as sorted entities. A label is a small number, or `nothing` to leave one out.
 Entities group_mentions(const std::vector<Mention>& mentions, const std::vector<int>& labels, Singletons singletons);
 
-/// The entity's fullest proper name among those that the text much uses or, failing that, its first noun phrase without later modifiers.
+/// The entity's fullest proper name among those that the text much uses or, failing that, its first noun phrase without
+/// later modifiers.
 const Mention& best_name(const Document& document, const Entity& entity);
 std::string entity_name(const Document& document, const Entity& entity);
 /// Of the entities and then the bystanders.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <optional>
@@ -7,7 +8,6 @@
 #include <string>
 #include <string_view>
 #include <vector>
-#include <algorithm>
 
 #include "reconcile/core/error.h"
 
@@ -80,7 +80,9 @@ std::vector<std::uint32_t> code_point_offsets(std::string_view text);
 class CodePoints {
  public:
   explicit CodePoints(std::string_view text) : byte_at_(code_point_offsets(text)) {}
-  std::size_t operator()(std::uint32_t byte) const { return std::ranges::lower_bound(byte_at_, byte) - byte_at_.begin(); }
+  std::size_t operator()(std::uint32_t byte) const {
+    return std::ranges::lower_bound(byte_at_, byte) - byte_at_.begin();
+  }
 
  private:
   std::vector<std::uint32_t> byte_at_;

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <map>
 
 #include "reconcile/core/entities.h"
 

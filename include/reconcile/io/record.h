@@ -30,7 +30,7 @@ struct Record {
   std::optional<Entities> prediction;  ///< A system's chains, where a JSON record has them beside the key's.
   std::string_view key_field;          ///< The names of those two in the record, if it has both.
   std::string_view prediction_field;
-  std::vector<Utterance> quotations;  ///< A JSON record's own, whose people are places in `key`.
+  std::vector<Utterance> quotations;                  ///< A JSON record's own, whose people are places in `key`.
   std::string unread_coreference;                     ///< What was seen in place of chains that we can read.
   std::optional<std::vector<TokenRange>> candidates;  ///< A JSON record's own "mentions".
 };

@@ -21,8 +21,8 @@ std::vector<std::string> shipped_configs();
 /// Where `train` writes a config's model by default.
 std::string default_model_path(const std::string& config_path);
 
-bool is_annotator_config(const Options& config);
-bool is_speaker_config(const Options& config);
+/// A section such as "annotator" tells what a config trains.
+bool has_section(const Options& config, std::string_view key);
 
 /// Refuses unknown keys, and returns the config as a model keeps it: with its defaults, and without paths.
 std::string finish_config(const Options& config);

@@ -29,7 +29,8 @@ class Model {
   [[nodiscard]] AnnotationOptions annotation(AnnotationOptions chosen) const;
 
   /// `document` must have been through `complete_layers`.
-  [[nodiscard]] Resolution resolve(const Document& document, const ResolveOptions& options, bool wants_quotations = false) const;
+  [[nodiscard]] Resolution resolve(const Document& document, const ResolveOptions& options,
+                                   bool wants_quotations = false) const;
   [[nodiscard]] ModelFile to_file(const std::string& training_config) const;
   /// Changes with the weights and the config.
   [[nodiscard]] WordId fingerprint() const { return mix(weights_, hash_bytes(setup_.run_config)); }

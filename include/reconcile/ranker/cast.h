@@ -15,6 +15,7 @@ struct Cast {
   std::vector<Gender> genders;  ///< Of each character.
 };
 
-Cast find_cast(const DocumentFeatures& described, const speakers::Speeches& speeches, const speakers::SpeakerModel& model);
+Cast find_cast(const DocumentFeatures& described, const speakers::Speeches& speeches,
+               const speakers::SpeakerModel& model);
 
 }  // namespace reconcile::ranker

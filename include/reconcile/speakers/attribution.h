@@ -24,13 +24,15 @@ struct SpeakerModel {
   static FeatureSets feature_sets() { return {{"speaker", {.version = feature_version}}}; }
   static const SpeakerModel& built_in();
 
-  static std::uint32_t nickname_key(WordId name, WordId nickname) { return static_cast<std::uint32_t>(mix(name, nickname)); }
+  static std::uint32_t nickname_key(WordId name, WordId nickname) {
+    return static_cast<std::uint32_t>(mix(name, nickname));
+  }
   [[nodiscard]] bool is_nickname(WordId name, WordId nickname) const {
     return std::ranges::binary_search(nicknames, nickname_key(name, nickname));
   }
 
-  /// One for each speech. The "I" and "you" of each are linked in `linking` as it goes, so that the tags of the speeches
-  /// within it have their people.
+  /// One for each speech. The "I" and "you" of each are linked in `linking` as it goes, so that the tags of the
+  /// speeches within it have their people.
   [[nodiscard]] std::vector<Attribution> attribute(const Speeches& speeches, Linking linking) const;
   /// One for each turn, with no addressees yet.
   [[nodiscard]] std::vector<Attribution> find_speakers(const Dialogue& dialogue) const;

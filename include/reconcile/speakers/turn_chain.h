@@ -30,7 +30,7 @@ struct Beliefs {
 std::vector<Beliefs> infer(const LinearModel& model, std::span<const Step> steps, bool obeys_labels = false);
 
 /// Maximises the likelihood of the labels that there are.
-void train_chain(LinearModel& model, std::vector<const std::vector<Step>*> conversations, const LinearSettings& settings,
-                 std::uint64_t seed);
+void train_chain(LinearModel& model, std::vector<const std::vector<Step>*> conversations,
+                 const LinearSettings& settings, std::uint64_t seed);
 
 }  // namespace reconcile::speakers

@@ -13,7 +13,7 @@ struct SpeakerSetup {
   CorpusSettings corpus;
   std::vector<std::string> masked;     ///< Texts whose labels come from tags and vocatives that were taken out.
   std::vector<std::string> nicknames;  ///< CSV files of a name, a relation and a nickname.
-  int repeats;                         ///< How often an epoch sees a labelled corpus, for each time that it sees `masked`.
+  int repeats;  ///< How often an epoch sees a labelled corpus, for each time that it sees `masked`.
   std::string saved_config;
 };
 
