@@ -1,4 +1,4 @@
-"""Writes long passages of novels as JSON Lines, model-labelled by the accurate model, for the referent model to learn from.
+"""Writes long passages of novels as JSON Lines, model-labelled by `accurate`, to train the referent model.
 
 Usage: PYTHONPATH=scripts python3 -m training_data.referent_labels DATA_FOLDER
 """

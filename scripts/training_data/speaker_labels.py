@@ -111,7 +111,7 @@ def places_of(name: str, text: str) -> list[Span]:
 
 
 def litbank(data: Path, split: str) -> Iterator[Record]:
-    """The training passages whose novels are at hand, which leaves out any that is measured on. A fifth serve as dev."""
+    """The training passages whose novels are at hand, which leaves out any that is measured on. A fifth is dev."""
     whole = dict(novels(data))
     with (data / "litbank/quotations-train.tsv").open(encoding="utf-8") as file:
         quotations = list(csv.reader(file, delimiter="\t"))[1:]

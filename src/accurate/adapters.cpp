@@ -95,7 +95,8 @@ std::string Adapters::pull(const std::string& folder, Precision precision) const
   const CacheLock lock;
   if (is_usable(path)) return path;
   const std::string downloads = cache_folder() / fmt::format("download-{:016x}", hash_bytes(join(digests, "")));
-  ModelFile cached;
+  // In the oldest format, since older releases share the cache and nothing in it has changed.
+  ModelFile cached(1);
   (folder.empty() ? merge(fetch(downloads), precision) : open(folder, precision, "")).save(cached);
   write_file(path, cached.bytes());
   fs::remove_all(downloads);

@@ -12,6 +12,8 @@ namespace {
 constexpr float least_alternative = 0.005F;
 /// Refusing an entity shifts its probability to the others, but a faint rival must not inherit all of it.
 constexpr float least_remainder = 0.25F;
+/// In tokens: about the length of a training document. Within it, the ranker judges the names of things well.
+constexpr int ranker_reach = 1000;
 
 /// OntoNotes leaves unlinked a name that is a predicate, an appositive or a part of a longer name.
 bool is_free_standing(const DocumentFeatures& described, int mention) {
@@ -123,8 +125,10 @@ class Decoder {
       // A name means whoever last went by it, however far back.
       const WordId name = word_id(on_one_line(described_.context.document.phrase(mentions_[m].label)));
       const auto [bearer, is_new] = bearer_of_.try_emplace(name, m);
-      if (!is_new && !described_.mentions[bearer->second].range.nests(mentions_[m].range))
-        favour(entity_of_[bearer->second]);
+      const TokenRange last_use = described_.mentions[bearer->second].range;
+      const bool ranker_knows_better =
+          !constraints_[m].has_name() && mention.range.begin - last_use.begin <= ranker_reach;
+      if (!is_new && !ranker_knows_better && !last_use.nests(mention.range)) favour(entity_of_[bearer->second]);
       bearer->second = m;
     }
     const int character = cast_.character_of[m];

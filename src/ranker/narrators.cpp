@@ -11,7 +11,7 @@ using speakers::Speeches;
 // What each sign says for a character being the narrator of a section, and what a change of narrator must outweigh.
 constexpr int called_in_reply = 4;
 constexpr int called_at_all = 1;
-constexpr int owns_heading = 24;
+constexpr int owns_heading = 32;
 constexpr int named_in_narration = -6;
 constexpr int change = -14;
 /// A narrator says "I" at least once in so many words; a letter or two in a third-person novel do not.

@@ -8,6 +8,8 @@ constexpr int most_by_salience = 4;
 constexpr float least_share = 0.002F;
 /// A link that the ranker made is undone when this model gives it less.
 constexpr float least_kept = 0.1F;
+/// A speaker or addressee who is less sure than this is only a feature.
+constexpr float sure_party = 0.9F;
 
 class ReferentChooser {
  public:
@@ -69,9 +71,9 @@ class ReferentChooser {
   /// Nobody calls themselves "he", nor whoever they are talking to.
   [[nodiscard]] bool may_mean(int m, const EntityConstraints& own, int entity) const {
     const speakers::Person& person = links_.people[entity];
-    const bool is_narrator = person.narrates > 0 && person.plurals == 0 && speeches_.around(m) == nothing &&
-                             mentions_[m].voice.turn == nothing;
-    if (entity == m || is_narrator || features_.chance_of_party(m, entity) > 0.5F) return false;
+    const bool is_narrator = person.narrates > 2 * (person.masculine + person.feminine) && person.plurals == 0 &&
+                             speeches_.around(m) == nothing && mentions_[m].voice.turn == nothing;
+    if (entity == m || is_narrator || features_.chance_of_party(m, entity) > sure_party) return false;
     return entity == links_.entity_of[m] || !links_.constraints[entity].conflicts_with(own);
   }
 

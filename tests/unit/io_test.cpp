@@ -28,7 +28,7 @@ TEST_CASE("OntoNotes columns are read, and writing changes only the last") {
   CHECK(record.document.named_entities == std::vector<NamedEntity>{{{0, 1}, NameType::person}});
   std::string expected = record.source;
   expected.replace(expected.find("(4)"), 3, "(0)");
-  CHECK(write_record(record, record.key, Format::conll) == expected);
+  CHECK(write_record(record, {record.key}, Format::conll) == expected);
 }
 
 TEST_CASE("coreference cells are read as corpora write them") {
@@ -78,7 +78,7 @@ TEST_CASE("CoNLL-U passes through all but its entity fields") {
                                         conllu_word(2, "n't", "Entity=7)") + empty_node,
                                     Format::conllu);
   CHECK(record.document.text == "don't");
-  CHECK(write_record(record, record.key, Format::conllu) ==
+  CHECK(write_record(record, {record.key}, Format::conllu) ==
         "# newdoc id = d\n# global.Entity = eid-etype-head-other\n" + middle +
             conllu_word(1, "do", "Entity=(d1e1--2|X=1") + conllu_word(2, "n't", "Entity=d1e1)") + empty_node);
 }
@@ -107,7 +107,7 @@ TEST_CASE("random entities survive writing and reading") {
       if (!crosses && std::ranges::count(used, range) == 0) entity.push_back({used.emplace_back(range)});
     }
     sort_entities(entities);
-    Record again = test::parse(write_record(record, entities, format), format);
+    Record again = test::parse(write_record(record, {entities}, format), format);
     sort_entities(again.key);
     CHECK(test::show(again.document, again.key) == test::show(record.document, entities));
   }

@@ -16,6 +16,7 @@ class ModelFile {
   static constexpr std::uint32_t newest_version = 2;
 
   ModelFile() = default;
+  explicit ModelFile(std::uint32_t version) : version_(version) {}
   /// `bytes` must outlive the model, as a built-in resource does.
   ModelFile(std::string_view bytes, std::string name);
   static ModelFile open(const std::string& path);
