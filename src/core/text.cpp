@@ -98,11 +98,7 @@ void require_utf8(std::string_view bytes, const Location& start) {
   }
 }
 
-CodePoint code_point_at(std::string_view text, std::size_t offset) {
-  if (offset >= text.size()) return {};
-  const char first = text[offset];
-  if (first >= 'a' && first <= 'z') return {static_cast<char32_t>(first), 1, CharKind::lower};
-  if (first == ' ') return {U' ', 1, CharKind::space};
+CodePoint look_up_code_point(std::string_view text, std::size_t offset) {
   utf8proc_int32_t value = 0;
   const utf8proc_ssize_t size = decode(text, offset, value);
   if (size <= 0) return {U'\uFFFD', 1, CharKind::symbol};

@@ -3,14 +3,6 @@
 namespace reconcile {
 namespace {
 
-template <class Value>
-Agreement compare(Value a, Value m) {
-  if (a == Value::unknown || m == Value::unknown) return Agreement::unknown;
-  return a == m ? Agreement::agree : Agreement::clash;
-}
-
-bool is_organization(const Profile& mention) { return mention.meaning->type == SemanticType::organization; }
-
 bool is_subject_of_copula(const Context& context, const Profile& subject, const Profile& predicate) {
   if (!subject.is_subject() || subject.governor == nothing) return false;
   if (subject.governor != context.tree.first_conjunct(predicate.root)) return false;
@@ -30,21 +22,6 @@ bool is_person_alias(const Profile& name, const Profile& other) {
 }
 
 }  // namespace
-
-Agreement number_agreement(const Profile& a, const Profile& m) {
-  const auto speaks_for = [](const Profile& body, const Profile& pronoun) {
-    return pronoun.is_pronoun() && pronoun.number == Number::plural && is_organization(body);
-  };
-  return speaks_for(a, m) || speaks_for(m, a) ? Agreement::agree : compare(a.number, m.number);
-}
-
-Agreement animacy_agreement(const Profile& a, const Profile& m) {
-  if (!is_organization(a) && !is_organization(m)) return compare(a.animacy, m.animacy);
-  const Profile& other = is_organization(a) ? m : a;
-  if (!other.is_pronoun()) return other.animacy == Animacy::unknown ? Agreement::unknown : Agreement::agree;
-  return is_any(other.pronoun.group, PronounGroup::he, PronounGroup::she, PronounGroup::i) ? Agreement::clash
-                                                                                           : Agreement::agree;
-}
 
 bool in_apposition(const Context& context, const Profile& a, const Profile& m) {
   if (a.sentence != m.sentence) return false;

@@ -1,7 +1,6 @@
 #include "reconcile/ranker/decoder.h"
 
 #include <cmath>
-#include <set>
 #include <unordered_map>
 
 #include "links.h"
@@ -53,10 +52,13 @@ class Decoder {
     }
     if (characters_.has_referents)
       choose_referents(described_, ranking_, characters_, calibration_.threshold, options.referent_trace, links_);
-    std::set<int> parties;
-    for (const Utterance& quotation : found.listed_quotations())
-      parties.insert({quotation.speaker, quotation.addressee});
-    for (Entity& entity : gather(parties)) found.add(std::move(entity), options.singletons);
+    std::vector<bool> is_party(constraints_.size());
+    for (const Utterance& quotation : found.listed_quotations()) {
+      for (const int party : {quotation.speaker, quotation.addressee}) {
+        if (party != nothing) is_party[party] = true;
+      }
+    }
+    for (Entity& entity : gather(is_party)) found.add(std::move(entity), options.singletons);
     return found;
   }
 
@@ -65,7 +67,7 @@ class Decoder {
     mentions_[m] = described_.mentions[m].mention();
     entity_of_[m] = m;
     constraints_[m] = EntityConstraints(described_.context, described_.mentions[m]);
-    if (waits_for_speakers(m)) return;
+    if (characters_.waits_for_speakers(m)) return;
     const int character = cast_.character_of[m];
     if (character != nothing) {
       constraints_[m].cast_as(character, cast_.genders[character]);
@@ -81,15 +83,11 @@ class Decoder {
     note_alternatives(m);
   }
 
-  [[nodiscard]] bool waits_for_speakers(int m) const {
-    return characters_.has_speakers && characters_.speeches.is_party(m);
-  }
-
-  Entities gather(const std::set<int>& parties) {
+  Entities gather(const std::vector<bool>& is_party) {
     std::vector<int> sizes(constraints_.size());
     for (const int entity : entity_of_) ++sizes[entity];
     for (int m = 0; m < described_.size(); ++m) {
-      if (parties.contains(entity_of_[m])) mentions_[m].party = entity_of_[m];
+      if (is_party[entity_of_[m]]) mentions_[m].party = entity_of_[m];
       if (sizes[entity_of_[m]] == 1 && !ranking_.is_referring[m] && mentions_[m].party == nothing)
         entity_of_[m] = nothing;
       if (described_.source == MentionSource::predicted) fold_into_outer(m);
@@ -111,7 +109,7 @@ class Decoder {
     by_entity_.clear();
     remainder_ = 1;
     for (const auto [antecedent, probability] : ranking_.choices[m]) {
-      if (waits_for_speakers(antecedent)) {
+      if (characters_.waits_for_speakers(antecedent)) {
         remainder_ -= probability;
       } else {
         share_of(entity_of_[antecedent]) += probability;

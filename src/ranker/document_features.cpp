@@ -110,11 +110,12 @@ DocumentFeatures::DocumentFeatures(const Context& document, const SpanChooser& c
                   by_sieve = sieve_chains(*this, {speaker, exact_string, relaxed_string, strict_head, head_and_words,
                                                   head_and_modifiers, proper_head, relaxed_head, pronouns});
                 },
-                [&] { gather_vectors(word_vectors); }, [&] { count_repeats(); },
+                [&] { count_repeats(); },
                 [&] {
                   by_name = sieve_chains(*this, {exact_string, strict_head, proper_head, relaxed_head});
                 },
-                [&] { index_far_antecedents(); }, [&] { decisions = apply_rules(context, mentions); }});
+                [&] { gather_vectors(word_vectors); }, [&] { index_far_antecedents(); },
+                [&] { decisions = apply_rules(context, mentions); }});
   gather_chain_facts(by_name, by_sieve);
 }
 
@@ -160,11 +161,14 @@ void DocumentFeatures::gather_chain_facts(const std::vector<int>& by_name, const
 
 void DocumentFeatures::gather_vectors(const WordVectors& word_vectors) {
   constexpr int most_words = 12;
+  constexpr int block_size = 2048;
   const int width = word_vectors.dimensions();
   std::vector<int> row_of(context.document.size());
-  for (int token = 0; token < count(row_of); ++token) row_of[token] = word_vectors.find(context.document.form(token));
+  for_each_block(count(row_of), block_size, [&](int begin, int end) {
+    for (int token = begin; token < end; ++token) row_of[token] = word_vectors.find(context.document.form(token));
+  });
   vectors.reset(size(), 3 * width);
-  for (int i = 0; i < size(); ++i) {
+  const auto gather = [&](int i) {
     const Profile& mention = mentions[i];
     word_vectors.add_to(vectors[i], row_of[mention.head]);
     float* whole = vectors[i] + width;
@@ -176,7 +180,10 @@ void DocumentFeatures::gather_vectors(const WordVectors& word_vectors) {
     const float scale = 1 / std::sqrt(dot(whole, whole, width) + 1e-6F);
     for (int k = 0; k < width; ++k) whole[k] *= scale;
     if (mention.governor != nothing) word_vectors.add_to(whole + width, row_of[mention.governor]);
-  }
+  };
+  for_each_block(size(), block_size, [&](int begin, int end) {
+    for (int i = begin; i < end; ++i) gather(i);
+  });
 }
 
 void DocumentFeatures::index_far_antecedents() {

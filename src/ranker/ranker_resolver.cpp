@@ -64,8 +64,10 @@ class RankerResolver : public Resolver {
 
   [[nodiscard]] Resolution resolve(const Context& context, const ResolveOptions& options) const override {
     const DocumentFeatures described(context, weights_.chooser, *weights_.vectors, options.mentions);
-    return decode(described, rank_antecedents(weights_, described), Characters(described, decoding_),
-                  weights_.calibration_for(options), options);
+    const Characters characters(described, decoding_);
+    const Ranking ranking =
+        rank_antecedents(weights_, described, [&](int m) { return characters.waits_for_speakers(m); });
+    return decode(described, ranking, characters, weights_.calibration_for(options), options);
   }
 
  private:

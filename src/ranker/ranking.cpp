@@ -24,7 +24,8 @@ Matrix encode_mentions(const Weights& weights, const DocumentFeatures& described
   return hidden;
 }
 
-Ranking rank_antecedents(const DocumentFeatures& described, const Matrix& projected, const PairScorer& score) {
+Ranking rank_antecedents(const DocumentFeatures& described, const Matrix& projected, const PairScorer& score,
+                         const Skip& skip) {
   Ranking ranking;
   ranking.choices.resize(described.size());
   std::vector<bool> is_live;
@@ -39,7 +40,7 @@ Ranking rank_antecedents(const DocumentFeatures& described, const Matrix& projec
     std::vector<float> scores;
     std::vector<Ranking::Choice> choices;
     for (int m = begin; m < end; ++m) {
-      if (!is_live[m]) continue;
+      if (!is_live[m] || (skip && skip(m))) continue;
       pairs.antecedents.clear();
       pairs.rows.clear();
       add_candidates(described, m, is_live, pairs);
@@ -56,7 +57,7 @@ Ranking rank_antecedents(const DocumentFeatures& described, const Matrix& projec
   return ranking;
 }
 
-Ranking rank_antecedents(const Weights& weights, const DocumentFeatures& described) {
+Ranking rank_antecedents(const Weights& weights, const DocumentFeatures& described, const Skip& skip) {
   const Network& network = weights.network;
   Matrix projected(described.size(), Network::columns);
   for_each_block(described.size(), block_size, [&](int begin, int end) {
@@ -64,11 +65,12 @@ Ranking rank_antecedents(const Weights& weights, const DocumentFeatures& describ
     network.project(encode_mentions(weights, described, begin, end), block);
     std::ranges::copy(block.values, projected[begin]);
   });
-  return rank_antecedents(described, projected, [&](int m, const CandidatePairs& pairs, float* scores) {
+  const auto score = [&](int m, const CandidatePairs& pairs, float* scores) {
     std::array<float, Network::pair_width> hidden{};
     for (int i = 0; i < pairs.size(); ++i)
       scores[i] = network.score(projected[pairs.antecedents[i]], projected[m], pairs.features(i), hidden.data());
-  });
+  };
+  return rank_antecedents(described, projected, score, skip);
 }
 
 }  // namespace reconcile::ranker

@@ -1,7 +1,6 @@
 #include "reconcile/speakers/dialogue.h"
 
 #include <bit>
-#include <set>
 
 namespace reconcile::speakers {
 namespace {
@@ -26,6 +25,14 @@ bool is_he_or_she(const Profile& mention) { return is_any(mention.pronoun.group,
 
 int role_class(const Profile& mention) {
   return mention.is_subject() ? 0 : mention.role == Relation::nmod_poss ? 1 : is_object(mention.role) ? 2 : 3;
+}
+
+/// Returns whether it was new.
+template <class Value>
+bool add_once(std::vector<Value>& values, Value value) {
+  const bool is_new = std::ranges::find(values, value) == values.end();
+  if (is_new) values.push_back(value);
+  return is_new;
 }
 
 }  // namespace
@@ -56,7 +63,9 @@ std::vector<Person> describe_people(const Speeches& speeches, const Linking& lin
 class Dialogue::Features {
  public:
   Features(Step& step, WordId family) : step_(step), family_(family) {
+    constexpr int usual_features = 16;
     step.of_candidate.resize(step.candidates.size());
+    for (FeatureIds& features : step.of_candidate) features.reserve(usual_features);
   }
 
   [[nodiscard]] const std::vector<int>& candidates() const { return step_.candidates; }
@@ -67,7 +76,7 @@ class Dialogue::Features {
     if (found == step_.candidates.end()) return;
     FeatureIds& features = step_.of_candidate[found - step_.candidates.begin()];
     const std::uint32_t id = feature_id(name, family_, values...);
-    if (std::ranges::find(features, id) == features.end()) features.push_back(id);
+    add_once(features, id);
   }
 
  private:
@@ -135,6 +144,7 @@ int Dialogue::paragraphs_apart(int turn, int other) const {
 
 std::vector<int> Dialogue::neighbours(int turn, int reach) const {
   std::vector<int> found;
+  found.reserve(2 * static_cast<std::size_t>(reach));
   for (int distance = 1; distance <= reach; ++distance) {
     for (const int other : {turn - distance, turn + distance}) {
       if (other >= 0 && other < size() && conversation_of_[other] == conversation_of_[turn]) found.push_back(other);
@@ -146,14 +156,20 @@ std::vector<int> Dialogue::neighbours(int turn, int reach) const {
 std::vector<int> Dialogue::candidates(int turn) const {
   // Each source offers people at a cost that grows with the distance, and the cheapest are kept.
   std::vector<std::pair<int, int>> offers;
+  const auto offer = [&](int cost, int person) {
+    const auto known = std::ranges::find(offers, person, &std::pair<int, int>::second);
+    if (known == offers.end()) {
+      offers.emplace_back(cost, person);
+    } else {
+      known->first = std::min(known->first, cost);
+    }
+  };
   const auto offer_turn = [&](int other) {
     const int cost = 2 * std::abs(other - turn);
-    if (speech(other).tag != nothing)
-      offers.emplace_back(cost + (tag_kind(other) == by_pronoun ? 2 : 0), entity(speech(other).tag));
+    if (speech(other).tag != nothing) offer(cost + (tag_kind(other) == by_pronoun ? 2 : 0), entity(speech(other).tag));
     if (speech(other).hearer != nothing && people_[entity(speech(other).hearer)].as_person > 0)
-      offers.emplace_back(2 * cost + 1, entity(speech(other).hearer));
-    for (const int m : speech(other).vocatives)
-      offers.emplace_back(cost + (mentions_[m].is_proper ? 2 : 30), entity(m));
+      offer(2 * cost + 1, entity(speech(other).hearer));
+    for (const int m : speech(other).vocatives) offer(cost + (mentions_[m].is_proper ? 2 : 30), entity(m));
   };
   offer_turn(turn);
   std::ranges::for_each(neighbours(turn, 24), offer_turn);
@@ -163,13 +179,11 @@ std::vector<int> Dialogue::candidates(int turn) const {
     const int cost = i < next ? next - i : 3 * (i - next + 1);
     const bool is_unlikely =
         2 * person.plurals > person.mentions || (person.names + person.narrates + person.tags == 0);
-    offers.emplace_back(is_unlikely ? 8 + 3 * cost : 1 + cost / 2, entity(narrated_[i]));
+    offer(is_unlikely ? 8 + 3 * cost : 1 + cost / 2, entity(narrated_[i]));
   }
   std::sort(offers.begin(), offers.end());
   std::vector<int> chosen;
-  for (const auto& [cost, person] : offers) {
-    if (count(chosen) < most_candidates && std::ranges::count(chosen, person) == 0) chosen.push_back(person);
-  }
+  for (int i = 0; i < std::min(count(offers), most_candidates); ++i) chosen.push_back(offers[i].second);
   chosen.push_back(nothing);
   return chosen;
 }
@@ -211,8 +225,8 @@ void Dialogue::add_narration(int turn, Features& features) const {
   for (const int side : {-1, 1}) {
     const int edge = side < 0 ? own.range.begin : own.range.last();
     const int other_turn = turn + side;
-    std::set<int> seen;
-    std::set<int> subjects;
+    std::vector<int> seen;
+    std::vector<int> subjects;
     int fitting = 0;
     for (int i = side < 0 ? next - 1 : next; i >= 0 && i < count(narrated_) && std::abs(i - next) < (side < 0 ? 30 : 8);
          i += side) {
@@ -227,12 +241,12 @@ void Dialogue::add_narration(int turn, Features& features) const {
           mention.paragraph ==
               context_.paragraph_of[side < 0 ? speech(other_turn).range.last() : speech(other_turn).range.begin];
       const WordId where = mix(mix(side, std::min(paragraphs, 3)), mix(is_beyond_turn, shares_with_turn));
-      if (seen.insert(entity(m)).second) {
+      if (add_once(seen, entity(m))) {
         features.add(entity(m), "nearest"_w, where, std::min(count(seen), 4), kind);
         if (kind == by_pronoun && people_[entity(m)].gender() == mentions_[own.tag].gender)
           features.add(entity(m), "nearest of its gender"_w, where, std::min(++fitting, 3));
       }
-      if (mention.is_subject() && subjects.insert(entity(m)).second)
+      if (mention.is_subject() && add_once(subjects, entity(m)))
         features.add(entity(m), "subject"_w, where, std::min(count(subjects), 3), kind == untagged);
       if (paragraphs > 1) continue;
       const int sentences = std::min(std::abs(mention.sentence - context_.sentence_of[edge]), 3);
@@ -278,7 +292,15 @@ void Dialogue::add_neighbours(int turn, Features& features) const {
 }
 
 void Dialogue::add_people(int turn, Features& features) const {
-  const std::vector<int> around = neighbours(turn, 12);
+  std::vector<int> tags;
+  std::vector<int> calls;
+  for (const int other : neighbours(turn, 12)) {
+    tags.push_back(entity(speech(other).tag));
+    const auto first_call = std::ssize(calls);
+    for (const int m : speech(other).vocatives) {
+      if (std::find(calls.begin() + first_call, calls.end(), entity(m)) == calls.end()) calls.push_back(entity(m));
+    }
+  }
   const int kind = tag_kind(turn);
   for (const int candidate : features.candidates()) {
     if (candidate == nothing) {
@@ -286,12 +308,8 @@ void Dialogue::add_people(int turn, Features& features) const {
       continue;
     }
     const Person& person = people_[candidate];
-    int tagged = 0;
-    int called = 0;
-    for (const int other : around) {
-      tagged += entity(speech(other).tag) == candidate ? 1 : 0;
-      called += std::ranges::any_of(speech(other).vocatives, [&](int m) { return entity(m) == candidate; }) ? 1 : 0;
-    }
+    const auto tagged = static_cast<int>(std::ranges::count(tags, candidate));
+    const auto called = static_cast<int>(std::ranges::count(calls, candidate));
     const int sort = person.narrates > 0 ? 0 : person.names > 0 ? 1 : person.nouns > 0 ? 2 : 3;
     features.add(candidate, "sort"_w, sort, 2 * person.plurals > person.mentions, kind);
     features.add(candidate, "present"_w, scale(tagged, 3), scale(called, 2), sort);
@@ -340,7 +358,7 @@ Step Dialogue::addressee_step(int turn, const std::vector<int>& speakers) const 
   Features features(step, "addressee"_w);
   const Speech& own = speech(turn);
   const bool calls_by_name = std::ranges::any_of(own.vocatives, [&](int m) { return mentions_[m].is_proper; });
-  std::array<std::set<int>, 2> others;
+  std::array<std::vector<int>, 2> others;
   for (const int other : neighbours(turn, 12)) {
     const int side = other < turn ? 0 : 1;
     const int apart = std::abs(paragraphs_apart(turn, other));
@@ -349,7 +367,7 @@ Step Dialogue::addressee_step(int turn, const std::vector<int>& speakers) const 
         features.add(entity(m), "also called"_w, side, scale(apart, 3), mentions_[m].is_proper);
       if (speech(other).hearer != nothing)
         features.add(entity(speech(other).hearer), "also told"_w, side, scale(apart, 3));
-    } else if (speakers[other] != nothing && others[side].insert(speakers[other]).second) {
+    } else if (speakers[other] != nothing && add_once(others[side], speakers[other])) {
       features.add(speakers[other], "speaks"_w, side, std::min(count(others[side]), 3), calls_by_name);
       features.add(speakers[other], "speaks"_w, side, std::min(count(others[side]), 3), scale(apart, 4),
                    gap_before(turn + side));

@@ -28,10 +28,12 @@ class Lattice {
 
   [[nodiscard]] int states() const { return size_ * size_; }
 
-  /// Calls `visit(from, to, speaker, move, weight)`.
-  void for_each_edge(auto visit) const {
+  /// Calls `visit(from, to, speaker, move, weight)`, for each state before that has any real chance.
+  void for_each_edge(const std::vector<double>& chances, auto visit) const {
+    constexpr double negligible = 1e-7;
     const int nobody = size_ - 1;
     for (int from = 0; from < count(carried_) * count(carried_); ++from) {
+      if (chances[from] < negligible) continue;
       const int last = carried_[from / count(carried_)];
       const int other = carried_[from % count(carried_)];
       for (int speaker = 0; speaker < size_; ++speaker) {
@@ -68,7 +70,8 @@ std::vector<Beliefs> infer(const LinearModel& model, std::span<const Step> steps
   for (int t = 0; t < count(steps); ++t) {
     const Lattice& lattice = lattices.emplace_back(model, t == 0 ? nullptr : &steps[t - 1], steps[t], obeys_labels);
     std::vector<double> reached(lattice.states());
-    lattice.for_each_edge([&](int from, int to, int, int, double weight) { reached[to] += forward[t][from] * weight; });
+    lattice.for_each_edge(forward[t],
+                          [&](int from, int to, int, int, double weight) { reached[to] += forward[t][from] * weight; });
     totals.push_back(normalise(reached));
     forward.push_back(std::move(reached));
   }
@@ -77,8 +80,9 @@ std::vector<Beliefs> infer(const LinearModel& model, std::span<const Step> steps
   for (int t = count(steps) - 1; t >= 0; --t) {
     beliefs[t].of_candidate.resize(steps[t].candidates.size());
     std::vector<double> earlier(forward[t].size());
-    lattices[t].for_each_edge([&](int from, int to, int speaker, int move, double weight) {
-      const double onward = weight * backward[to] / totals[t];
+    for (double& value : backward) value /= totals[t];
+    lattices[t].for_each_edge(forward[t], [&](int from, int to, int speaker, int move, double weight) {
+      const double onward = weight * backward[to];
       earlier[from] += onward;
       beliefs[t].of_candidate[speaker] += static_cast<float>(forward[t][from] * onward);
       beliefs[t].of_move[move] += static_cast<float>(forward[t][from] * onward);

@@ -102,7 +102,7 @@ class Speakers(SpeakerTest):
     @needs_release_build
     def test_a_whole_novel(self):
         tally = tally_novel(DATA / "pdnc/TheSignOfTheFour", "default")
-        for kind, floor in {"Speaker": 0, "I": 0, "You": 0, "He, she": 0}.items():
+        for kind, floor in {"Speaker": 69, "I": 57, "You": 68, "He, she": 49}.items():
             self.assertGreater(percent(tally, kind), floor, kind)
 
 

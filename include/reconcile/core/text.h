@@ -64,8 +64,15 @@ struct CodePoint {
   [[nodiscard]] bool is_alphanumeric() const { return is_letter() || kind == CharKind::digit; }
 };
 
+CodePoint look_up_code_point(std::string_view text, std::size_t offset);
+
 /// The code point at a byte offset of valid UTF-8; past the end, a space of size 0.
-CodePoint code_point_at(std::string_view text, std::size_t offset);
+inline CodePoint code_point_at(std::string_view text, std::size_t offset) {
+  if (offset >= text.size()) return {};
+  const char first = text[offset];
+  if (first >= 'a' && first <= 'z') return {static_cast<char32_t>(first), 1, CharKind::lower};
+  return first == ' ' ? CodePoint{U' ', 1, CharKind::space} : look_up_code_point(text, offset);
+}
 
 /// Also makes apostrophes straight.
 std::string lower_case(std::string_view text);

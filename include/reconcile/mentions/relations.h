@@ -2,7 +2,7 @@
 
 #include "reconcile/mentions/profile.h"
 
-// MentionFacts about two mentions that more than one resolver uses. `a` comes before `m`.
+// Facts about two mentions that more than one resolver uses. `a` comes before `m`.
 namespace reconcile {
 
 enum class Agreement : std::uint8_t { agree, clash, unknown };
@@ -11,9 +11,29 @@ inline bool genders_clash(Gender a, Gender m) {
   return a != m && is_any(a, Gender::masculine, Gender::feminine) && is_any(m, Gender::masculine, Gender::feminine);
 }
 
+template <class Value>
+Agreement agreement_of(Value a, Value m) {
+  if (a == Value::unknown || m == Value::unknown) return Agreement::unknown;
+  return a == m ? Agreement::agree : Agreement::clash;
+}
+
+inline bool is_organization(const Profile& mention) { return mention.meaning->type == SemanticType::organization; }
+
 /// An organisation agrees with a plural pronoun.
-Agreement number_agreement(const Profile& a, const Profile& m);
-Agreement animacy_agreement(const Profile& a, const Profile& m);
+inline Agreement number_agreement(const Profile& a, const Profile& m) {
+  const auto speaks_for = [](const Profile& body, const Profile& pronoun) {
+    return pronoun.is_pronoun() && pronoun.number == Number::plural && is_organization(body);
+  };
+  return speaks_for(a, m) || speaks_for(m, a) ? Agreement::agree : agreement_of(a.number, m.number);
+}
+
+inline Agreement animacy_agreement(const Profile& a, const Profile& m) {
+  if (!is_organization(a) && !is_organization(m)) return agreement_of(a.animacy, m.animacy);
+  const Profile& other = is_organization(a) ? m : a;
+  if (!other.is_pronoun()) return other.animacy == Animacy::unknown ? Agreement::unknown : Agreement::agree;
+  return is_any(other.pronoun.group, PronounGroup::he, PronounGroup::she, PronounGroup::i) ? Agreement::clash
+                                                                                           : Agreement::agree;
+}
 
 bool in_apposition(const Context& context, const Profile& a, const Profile& m);
 /// Whether one is the subject and the other the noun predicate of an unnegated copula.

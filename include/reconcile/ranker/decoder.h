@@ -22,6 +22,8 @@ struct Decoding {
 struct Characters {
   Characters(const DocumentFeatures& described, const Decoding& decoding);
 
+  [[nodiscard]] bool waits_for_speakers(int m) const { return has_speakers && speeches.is_party(m); }
+
   const speakers::SpeakerModel& model;
   const ReferentModel& referents;
   bool has_speakers;

@@ -23,8 +23,12 @@ Matrix encode_mentions(const Weights& weights, const DocumentFeatures& described
 /// Writes one score for each of an anaphor's pairs.
 using PairScorer = std::function<void(int anaphor, const CandidatePairs& pairs, float* scores)>;
 
+/// Whether a later stage links this anaphor, so that its pairs need no scores.
+using Skip = std::function<bool(int anaphor)>;
+
 /// Mentions that `projected` finds very unlikely to corefer are pruned before any pair is scored.
-Ranking rank_antecedents(const DocumentFeatures& described, const Matrix& projected, const PairScorer& score);
-Ranking rank_antecedents(const Weights& weights, const DocumentFeatures& described);
+Ranking rank_antecedents(const DocumentFeatures& described, const Matrix& projected, const PairScorer& score,
+                         const Skip& skip = {});
+Ranking rank_antecedents(const Weights& weights, const DocumentFeatures& described, const Skip& skip = {});
 
 }  // namespace reconcile::ranker
