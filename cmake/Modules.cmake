@@ -11,8 +11,8 @@ if(RECONCILE_UNITY)
     add_library(reconcile_${kind}_headers OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
     target_link_libraries(reconcile_${kind}_headers PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
     target_compile_options(reconcile_${kind}_headers PRIVATE ${${kind}_options})
-    target_precompile_headers(reconcile_${kind}_headers PRIVATE <algorithm> <cmath> <filesystem> <functional> <map>
-                              <memory> <numeric> <optional> <set> <span> <unordered_map> <fmt/format.h>)
+    target_precompile_headers(reconcile_${kind}_headers PRIVATE <algorithm> <cmath> <deque> <filesystem> <functional> <map>
+                              <memory> <mutex> <numeric> <optional> <set> <span> <unordered_map> <unordered_set> <fmt/format.h>)
   endforeach()
   target_precompile_headers(reconcile_plain_headers PRIVATE <nlohmann/json.hpp>)
 endif()

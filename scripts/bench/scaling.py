@@ -31,10 +31,11 @@ print(time.perf_counter() - start)
 # The first pattern that a function's name matches gives its stage.
 STAGES = {
     "Matrix products (annotator 9 parts in 10)": r"multiply|quantise",
-    "Pair features": r"Sheet::pairs|_agreement|is_kind_of|in_appos|in_predic|coarg|is_alias|names_speaker|::dot\b",
+    "Pair features": r"describe_pair|add_candidates|is_kind_of|in_appos|in_predic|coarg|is_alias|names_speaker|::dot\b",
     "Pair scores": r"pair_layer|rank_antecedents|softmax|expf",
     "Sieve and rules, as features": r"sieve::|apply_rules|Rule|feature::",
-    "Decoding and the cast": r"Decoder|decode\(|ranker::decode|Identity|Cast|spelling",
+    "Speakers": r"speakers::",
+    "Decoding, the cast and referents": r"Decoder|ranker::decode|Constraints|[Cc]ast|Narrator|[Rr]eferent|Histor|Role",
     "Mentions and their features": r"ranker::|describe|Describer|Meaning|Tree|Context|classes_of|WordTable",
     "Rest of the tagger and parser": r"Annotator|parser::|step_forward|mix_window|normalise|::scale|name_labels|Lemma|"
     r"word_features|word_shape|Recurrent|sum_rows|::dots|add_bytes|add_row|add_scaled|WordVectors",

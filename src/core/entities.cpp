@@ -50,15 +50,28 @@ const Mention& best_name(const Document& document, const Entity& entity) {
   const auto label = [](const Mention& mention) { return mention.label.size() > 0 ? mention.label : mention.range; };
   const auto text = [&](const Mention& mention) { return word_id(on_one_line(document.phrase(label(mention)))); };
   std::map<WordId, int> uses;
-  for (const Mention& mention : entity) uses[text(mention)] += mention.type == MentionType::name ? 1 : 0;
-  const int commonest = std::ranges::max_element(uses, {}, [](const auto& entry) { return entry.second; })->second;
+  std::array<int, 3> commonest{};  // Of each type of mention.
+  for (const Mention& mention : entity) {
+    int& most = commonest.at(static_cast<int>(mention.type));
+    if (mention.type != MentionType::pronoun)
+      most = std::max(most, ++uses[mix(text(mention), static_cast<WordId>(mention.type))]);
+  }
+  constexpr int often = 10;
+  const int as_name = commonest[static_cast<int>(MentionType::name)];
+  const int as_description = commonest[static_cast<int>(MentionType::nominal)];
+  // One "Uncle Thomas" among fifty of "my father" is likelier a wrong link than his name.
+  const bool names_are_stray = as_name > 0 && as_description >= 2 * often * as_name;
+  // Nor is a narrator, a thousand times "I", named by one stray description.
+  const bool descriptions_are_stray = as_name == 0 && count(entity) > 2 * often * often * as_description;
   const auto rank = [&](const Mention& mention) {
-    if (mention.type != MentionType::name) return std::tuple(mention.type, false, 0, 0);
+    if (descriptions_are_stray) return std::tuple(MentionType::name, mention.type != MentionType::pronoun, 0, 0);
+    if (mention.type == MentionType::pronoun || (mention.type == MentionType::nominal && !names_are_stray))
+      return std::tuple(mention.type, false, 0, 0);
+    const int own_uses = uses[mix(text(mention), static_cast<WordId>(mention.type))];
+    if (names_are_stray) return std::tuple(MentionType::name, false, 0, -own_uses);
     // "Ann Lee" once and then "Lee" is how news names someone. Used often, the usual form is the name.
     constexpr int full_name = 2;
-    constexpr int often = 10;
-    const int own_uses = uses[text(mention)];
-    const bool is_rare = commonest >= often && 2 * own_uses < commonest;
+    const bool is_rare = as_name >= often && 2 * own_uses < as_name;
     return std::tuple(mention.type, is_rare, -std::min(label(mention).size(), full_name), -own_uses);
   };
   // Ranked once each, since a name may be long.

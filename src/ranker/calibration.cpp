@@ -1,7 +1,5 @@
 #include "reconcile/ranker/calibration.h"
 
-#include <Eigen/Core>
-#include <Eigen/LU>
 #include <cmath>
 #include <set>
 
@@ -36,20 +34,30 @@ void add_outcomes(const Entities& response, const Entities& key, std::vector<Out
 /// Newton's method, with a prior on the identity map that rules when there are few links.
 Calibration fit(const std::vector<Outcome>& outcomes) {
   constexpr double prior = 10;
-  const Eigen::Vector2d identity(1, 0);
-  Eigen::Vector2d weights(0, 0);
+  double slope = 0;
+  double shift = 0;
   for (int step = 0; step < 25; ++step) {
-    Eigen::Vector2d gradient = prior * (weights - identity);
-    Eigen::Matrix2d curvature = prior * Eigen::Matrix2d::Identity();
+    double by_slope = prior * (slope - 1);
+    double by_shift = prior * shift;
+    // The curvature, a symmetric matrix of two rows.
+    double of_slope = prior;
+    double of_shift = prior;
+    double of_both = 0;
     for (const auto [odds, is_right] : outcomes) {
-      const Eigen::Vector2d input(odds, 1);
-      const double predicted = logistic(weights.dot(input));
-      gradient += (predicted - (is_right ? 1 : 0)) * input;
-      curvature += predicted * (1 - predicted) * input * input.transpose();
+      const double predicted = logistic(slope * odds + shift);
+      const double error = predicted - (is_right ? 1 : 0);
+      const double variance = predicted * (1 - predicted);
+      by_slope += error * odds;
+      by_shift += error;
+      of_slope += variance * odds * odds;
+      of_both += variance * odds;
+      of_shift += variance;
     }
-    weights -= curvature.inverse() * gradient;
+    const double determinant = of_slope * of_shift - of_both * of_both;
+    slope -= (of_shift * by_slope - of_both * by_shift) / determinant;
+    shift -= (of_slope * by_shift - of_both * by_slope) / determinant;
   }
-  return {weights[0], weights[1]};
+  return {slope, shift};
 }
 
 }  // namespace

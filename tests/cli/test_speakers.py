@@ -9,6 +9,7 @@ sys.path.append(str(ROOT / "scripts"))
 from checks.novels import percent, tally_novel  # noqa: E402
 
 TWO_SPEAKERS = '"I lost the map," Owen said.\n\n"I packed a spare," Ruth said.'
+WRITERS = ["Helen Marsh", "Walter Finch"]
 EXCHANGE = (
     "Martha found Peter in the yard.\n\n“Have you fed the hens, Peter?” asked Martha.\n\n"
     "“I have not,” said Peter.\n\n“Then I shall do it for you.”\n\n“I am sorry, Martha.”"
@@ -116,12 +117,39 @@ class Characters(SpeakerTest):
 
     def test_the_narrator_changes_with_the_heading(self):
         entry = "I rose early and walked to the harbour. The boats were out, and I waited there until the rain came. "
-        pages = [f"{name}'s Journal\n\n{entry * 2}" for name in ["Helen Marsh", "Walter Finch"] * 3]
+        pages = [f"{name}'s Journal\n\n{entry * 2}" for name in WRITERS * 3]
         self.assertEqual(self.names("\n\n".join(pages), "I"), (["Helen Marsh"] * 4 + ["Walter Finch"] * 4) * 3)
 
     def test_a_character_goes_by_the_usual_name(self):
         text = "Uncle Thomas came in. " + "Thomas sat down. Then Thomas read the paper. " * 6
         self.assertEqual(set(self.names(text, "Thomas") + self.names(text, "Uncle Thomas")), {"Thomas"})
+
+    def test_a_stray_name_does_not_name_a_man_who_goes_by_a_description(self):
+        text = "Uncle Thomas came. " + "My father left. " * 20
+        spans = [[0, 12], *([19 + 16 * i, 28 + 16 * i] for i in range(20))]
+        for kept, name in [(21, "My father"), (4, "Uncle Thomas")]:
+            mentions = [{"start": a, "end": b, "type": "nominal" if a else "name"} for a, b in spans[:kept]]
+            record = json.dumps({"text": text, "entities": [{"mentions": mentions}]})
+            self.assertEqual(
+                json.loads(self.out("convert", "--to", "jsonl", stdin=record))["entities"][0]["name"], name
+            )
+
+    def test_a_heading_may_be_in_italics_or_continued(self):
+        entry = "I rose early and walked to the harbour. The boats were out, and I waited there until the rain came. "
+        pages = [f"_{name}'s Diary--continued._\n\n{entry * 2}" for name in WRITERS * 3]
+        self.assertEqual(self.names("\n\n".join(pages), "I"), [name for name in WRITERS * 3 for _ in range(4)])
+
+    def test_a_signature_names_a_letter_s_writer(self):
+        body = (
+            "I rose early and walked to the harbour. The boats were out, and I waited there until the rain came. " * 2
+        )
+        letters = [f"Letter {i}\n\n{body}\n\nYour loving friend,\n  {name}" for i, name in enumerate(WRITERS, 1)]
+        self.assertEqual(self.names("\n\n".join(letters), "I"), [name for name in WRITERS for _ in range(4)])
+
+    def test_a_narrator_who_is_called_something_new_is_the_same(self):
+        talk = "I went down to the hall.\n\n“You are late, {},” said Helen.\n\n“It is the rain,” I said.\n\n" * 8
+        text = "".join(f"Chapter {i}\n\n" + talk.format(*[name] * 8) for i, name in enumerate(["Davy", "Mr. Finch"], 1))
+        self.assertEqual(len(set(self.names(text, "I") + self.names(text, "Davy") + self.names(text, "Mr. Finch"))), 1)
 
     def test_a_listed_nickname_joins(self):
         scene = "Margaret shut the gate. Margaret was late.\n\n“Hurry up, Peggy,” said Frank.\n\n"
