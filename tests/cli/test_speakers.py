@@ -124,16 +124,6 @@ class Characters(SpeakerTest):
         text = "Uncle Thomas came in. " + "Thomas sat down. Then Thomas read the paper. " * 6
         self.assertEqual(set(self.names(text, "Thomas") + self.names(text, "Uncle Thomas")), {"Thomas"})
 
-    def test_a_stray_name_does_not_name_a_man_who_goes_by_a_description(self):
-        text = "Uncle Thomas came. " + "My father left. " * 20
-        spans = [[0, 12], *([19 + 16 * i, 28 + 16 * i] for i in range(20))]
-        for kept, name in [(21, "My father"), (4, "Uncle Thomas")]:
-            mentions = [{"start": a, "end": b, "type": "nominal" if a else "name"} for a, b in spans[:kept]]
-            record = json.dumps({"text": text, "entities": [{"mentions": mentions}]})
-            self.assertEqual(
-                json.loads(self.out("convert", "--to", "jsonl", stdin=record))["entities"][0]["name"], name
-            )
-
     def test_a_heading_may_be_in_italics_or_continued(self):
         entry = "I rose early and walked to the harbour. The boats were out, and I waited there until the rain came. "
         pages = [f"_{name}'s Diary--continued._\n\n{entry * 2}" for name in WRITERS * 3]

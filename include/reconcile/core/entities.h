@@ -87,7 +87,7 @@ void sort_entities(Entities& entities);
 Entities group_mentions(const std::vector<Mention>& mentions, const std::vector<int>& labels, Singletons singletons);
 
 /// The entity's fullest proper name among those that the text much uses or, failing that, its first noun phrase without
-/// later modifiers.
+/// later modifiers. One stray name or description does not name an entity that is mentioned very often.
 const Mention& best_name(const Document& document, const Entity& entity);
 std::string entity_name(const Document& document, const Entity& entity);
 /// Of the entities and then the bystanders.
