@@ -130,7 +130,8 @@ def passage(book: str, document: str, novel: str, quotations: list[list[str]]) -
     squeezed, at = "".join(novel.split()), 0
     blocks = (block.strip("\n").split("\n") for block in document.split("\n", 1)[1].split("\n\n"))
     sentences = [[line.split("\t") for line in block if line and line[0] != "#"] for block in blocks]
-    text, places, opened = "", {}, defaultdict(list)
+    text, places = "", {}
+    opened: dict[str, list[int]] = defaultdict(list)
     chains: dict[str, list[Span]] = defaultdict(list)
     for number, rows in enumerate(sentences):
         start = squeezed.find("".join(row[3] for row in rows), at)

@@ -130,7 +130,7 @@ Resolver::Resolver(const std::string& model, const Settings& settings) {
   if (settings.threshold && !(*settings.threshold >= 0 && *settings.threshold <= 1))
     throw Error("a threshold is a number from 0 to 1");
   state_ = with_public_errors([&] {
-    const auto state =
+    auto state =
         std::make_shared<State>(State{Model::open(model, with_encoder({}, settings.encoder)), {}, settings.threads});
     state->run.options.threshold = settings.threshold;
     if (!settings.annotator.empty()) state->run.annotation.annotator = open_annotator(settings.annotator);

@@ -47,14 +47,12 @@ class FolderWalk {
       ++skipped_[type == fs::file_type::directory ? "hidden folder(s)" : "hidden file(s)"];
     } else if (type == fs::file_type::not_found) {
       ++skipped_["dangling link(s)"];
-    } else if (error) {
-      files_.push_back(path);
+    } else if (error || (type == fs::file_type::regular && is_wanted(path))) {
+      files_.push_back(path);  // Opening one that could not be looked at reports why.
     } else if (type == fs::file_type::directory) {
       entry.is_symlink(error) ? void(++skipped_["linked folder(s)"]) : folders_.push_back(path);
     } else if (type != fs::file_type::regular) {
       ++skipped_["pipe(s) or device(s)"];
-    } else if (is_wanted(path)) {
-      files_.push_back(path);
     } else if (options_.include.empty()) {
       ++skipped_[path.has_extension() ? shortened(path.extension().string()) + " file(s)"
                                       : "file(s) with no extension"];

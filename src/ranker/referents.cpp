@@ -1,4 +1,5 @@
 #include "reconcile/core/resources.h"
+#include "reconcile/mentions/relations.h"
 #include "referent_features.h"
 
 namespace reconcile::ranker {

@@ -32,14 +32,19 @@ std::vector<Attribution> SpeakerModel::find_speakers(const Dialogue& dialogue) c
     }
   }
   std::vector<Attribution> found(dialogue.size());
-  parallel_for(count(pieces), [&](int i) {
-    const auto [kept, seen] = pieces[i];
+  parallel_for(count(pieces), [&](int piece) {
+    const auto [kept, seen] = pieces[piece];
     std::vector<Step> steps;
     for (int turn = seen.begin; turn < seen.end; ++turn) steps.push_back(dialogue.speaker_step(turn));
     const std::vector<Beliefs> beliefs = infer(weights, steps);
     for (int turn = kept.begin; turn < kept.end; ++turn) {
-      std::tie(found[turn].speaker, found[turn].speaker_probability) =
-          likeliest(steps[turn - seen.begin], beliefs[turn - seen.begin].of_candidate);
+      const Step& step = steps[turn - seen.begin];
+      std::vector<float> chances = beliefs[turn - seen.begin].of_candidate;
+      // Ruled out only here: inside the chain it hands whole conversations to a "she" who has no name.
+      for (int i = 0; i < count(chances); ++i) {
+        if (dialogue.contradicts_tag(turn, step.candidates[i])) chances[i] = 0;
+      }
+      std::tie(found[turn].speaker, found[turn].speaker_probability) = likeliest(step, chances);
     }
   });
   return found;

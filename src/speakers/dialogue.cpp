@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "reconcile/mentions/relations.h"
+
 namespace reconcile::speakers {
 namespace {
 
@@ -339,6 +341,14 @@ void Dialogue::add_moves(int turn, Step& step) const {
       ids.push_back(
           feature_id("move pronouns"_w, move, gap, mentions_[own.tag].head_word == mentions_[last.tag].head_word));
   }
+}
+
+bool Dialogue::contradicts_tag(int turn, int person) const {
+  // A tag between two parts of a sentence is for both.
+  const Speech& tagged = speech(speech(turn).tag == nothing && gap_before(turn) == 0 ? turn - 1 : turn);
+  const int tag = tagged.tag;
+  return person != nothing && tag != nothing && tagged.place != TagPlace::before && person != entity(tag) &&
+         genders_clash(people_[person].gender(), mentions_[tag].gender);
 }
 
 Step Dialogue::speaker_step(int turn) const {

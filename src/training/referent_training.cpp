@@ -1,5 +1,7 @@
 #include "reconcile/training/referent_training.h"
 
+#include <fmt/format.h>
+
 #include <map>
 
 #include "reconcile/core/parallel.h"

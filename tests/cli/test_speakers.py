@@ -106,6 +106,15 @@ class Speakers(SpeakerTest):
         for kind, floor in {"Speaker": 69, "I": 57, "You": 68, "He, she": 49}.items():
             self.assertGreater(percent(tally, kind), floor, kind)
 
+    @needs_release_build
+    def test_a_man_never_says_what_she_said(self):
+        text = (DATA / "books/pride_and_prejudice.txt").read_text()
+        record = self.resolve(text)
+        hers = [q for q in record["quotations"] if text.startswith((" said she", " returned she"), q["end"])]
+        names = [record["entities"][q["speaker"]]["name"] for q in hers if q["speaker"] is not None]
+        self.assertGreater(len(names), 20)
+        self.assertEqual([name for name in names if name.startswith("Mr. ")], [])
+
 
 class Characters(SpeakerTest):
     def test_two_women_have_two_fathers(self):

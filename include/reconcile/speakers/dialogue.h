@@ -44,6 +44,8 @@ class Dialogue {
   /// Runs of turns that no long narration parts.
   [[nodiscard]] std::vector<TokenRange> conversations() const;
   [[nodiscard]] Step speaker_step(int turn) const;
+  /// However well a man would fit the turns, "said she" is not his.
+  [[nodiscard]] bool contradicts_tag(int turn, int person) const;
   /// Without moves. `speakers` has an entity or `nothing` for every turn.
   [[nodiscard]] Step addressee_step(int turn, const std::vector<int>& speakers) const;
 
