@@ -1,7 +1,7 @@
 # The networks' loops vectorise only if sums may be reordered.
 set(numeric_options $<$<CONFIG:Release>:-O3> -ffp-contract=fast -fno-math-errno -fassociative-math -fno-signed-zeros
                     -fno-trapping-math)
-# Code that only sets other code going is not worth the optimiser's time.
+# Code that only reads, writes or sets other code going is not worth the optimiser's time.
 set(glue_options $<$<CONFIG:Release>:-O1>)
 
 # The libraries' headers are parsed once for each way of treating floats, since GCC cannot share them between the two.
