@@ -26,6 +26,7 @@ std::vector<int> chains_of(const Record& record, const std::vector<Mention>& men
     }
   }
   std::vector<int> chains;
+  chains.reserve(mentions.size());
   for (const Mention& mention : mentions)
     chains.push_back(chain_at.contains(mention.head) ? chain_at[mention.head] : nothing);
   return chains;

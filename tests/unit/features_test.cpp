@@ -10,7 +10,7 @@ using namespace reconcile;
 
 namespace {
 
-constexpr auto names =
+constexpr auto named_people =
     "(S (NP Mary/NNP/PERSON Stone/NNP/PERSON) (VP met/VBD (NP John/NNP/PERSON)))"
     " (S (NP Stone/NNP/PERSON) (VP said/VBD (SBAR (S (NP she/PRP) (VP liked/VBD (NP him/PRP))))))"
     " (S (NP John/NNP/PERSON) (VP praised/VBD (NP himself/PRP)))"
@@ -42,30 +42,31 @@ struct Case {
   const char* expected;
 };
 
-const std::vector<Case> cases{
-    {names, "Mary Stone", "Stone#2",
+const std::vector<Case> feature_cases{
+    {named_people, "Mary Stone", "Stone#2",
      "PNStr=I PNSubstr=C WordsSubstr=C Alias=C BothProperNouns=C BothSubjects=C Subject1=Y Subject2=Y HeadMatch=C "
      "RuleResolve=C ContainsPN=C ProperNoun=C ProperName=C BothPronouns=I Pronoun1=N Pronoun2=N SentNum=1 "
      "ConsecutiveSentences=C SameSentence=I BothInQuotes=I InQuote1=N InQuote2=N BothEmbedded=I Embedded1=N "
      "Embedded2=N "
      "ParNum=0 SameParagraph=C Definite1=N Definite2=N Demonstrative2=N WordNetDist=0 WordNetSense=0.05 Indefinite1=C"},
-    {names, "Mary Stone", "John",
+    {named_people, "Mary Stone", "John",
      "PNSubstr=I Alias=I Gender=I Number=C Animacy=C Agreement=I ContainsPN=I ProperNoun=I ProperName=I BothSubjects=D "
      "Subject2=N SameSentence=C ConsecutiveSentences=I SentNum=0 Binding=I Contraindices=I Syntax=I Constraints=I "
      "RuleResolve=I HeadMatch=I ClosestComp=C WordNetClass=C Subclass=I Appositive=I Prednom=I Quantity=I IAntes=I "
      "SoonStr=I WordsStr=I WordsSubstr=I MaximalNP=C Span=C"},
-    {names, "John", "John#2",
+    {named_people, "John", "John#2",
      "PNStr=C SoonStr=C WordsStr=C WordOverlap=I Gender=S Agreement=C Constraints=C Subject1=N ClosestComp=I "
      "Modifier=I"},
-    {names, "John", "him",
+    {named_people, "John", "him",
      "PNStr=D PNSubstr=D BothProperNouns=D BothPronouns=D Pronoun2=Y BothSubjects=I WordNetDist=1 WordNetSense=1 "
      "Pronoun=C"},
-    {names, "she", "him", "ProComp=I ProStr=I BothPronouns=C BothProperNouns=I Pronoun1=Y Binding=I ProResolve=I"},
-    {names, "him", "John#2", "Pronoun=I"},
-    {names, "John#2", "himself", "Binding=C Contraindices=C Syntax=C ProResolve=C"},
-    {names, "he", "he#2", "ProStr=C ProComp=C SoonStr=I WordsStr=I"},
-    {names, "he", "her", "Embedded2=Y BothEmbedded=D Binding=C"},
-    {names, "her", "its", "Embedded1=Y BothEmbedded=C Gender=C Animacy=I"},
+    {named_people, "she", "him",
+     "ProComp=I ProStr=I BothPronouns=C BothProperNouns=I Pronoun1=Y Binding=I ProResolve=I"},
+    {named_people, "him", "John#2", "Pronoun=I"},
+    {named_people, "John#2", "himself", "Binding=C Contraindices=C Syntax=C ProResolve=C"},
+    {named_people, "he", "he#2", "ProStr=C ProComp=C SoonStr=I WordsStr=I"},
+    {named_people, "he", "her", "Embedded2=Y BothEmbedded=D Binding=C"},
+    {named_people, "her", "its", "Embedded1=Y BothEmbedded=C Gender=C Animacy=I"},
     {things, "The red car", "the red car",
      "SoonStr=C WordOverlap=C Modifier=C Definite1=Y Definite2=Y Indefinite=C Subclass=C Indefinite1=C"},
     {things, "The red car", "a tree", "Indefinite=I Indefinite1=I WNSynonyms=I"},
@@ -109,7 +110,7 @@ TEST_CASE("every value of every feature is shown") {
                                                            {"Y", feature::yes},        {"N", feature::no}};
   std::map<std::string_view, std::set<float>> shown;
   std::vector<std::string_view> expectations;
-  for (const Case& each : cases) {
+  for (const Case& each : feature_cases) {
     const test::Described text(each.trees);
     split_on_spaces(each.expected, expectations);
     for (const std::string_view expectation : expectations) {
