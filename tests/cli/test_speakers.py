@@ -106,6 +106,7 @@ class Speakers(SpeakerTest):
         for kind, floor in {"Speaker": 69, "I": 57, "You": 68, "He, she": 49}.items():
             self.assertGreater(percent(tally, kind), floor, kind)
 
+    @needs_corpora
     @needs_release_build
     def test_a_man_never_says_what_she_said(self):
         text = (DATA / "books/pride_and_prejudice.txt").read_text()
