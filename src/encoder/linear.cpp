@@ -22,11 +22,10 @@ struct ByteRange {
 /// `size` is a multiple of eight.
 RECONCILE_VECTORISED ByteRange quantise_row(const float* __restrict row, const float* __restrict centres,
                                             const float* __restrict gains, int size, std::uint8_t* __restrict bytes) {
-  const auto at = [](const float* values, int i) { return reinterpret_cast<const Lanes*>(values + i); };
   Lanes lows{};
   Lanes highs{};
   for (int i = 0; i < size; i += 8) {
-    const Lanes values = (*at(row, i) - *at(centres, i)) * *at(gains, i);
+    const Lanes values = (*lanes_at(row + i) - *lanes_at(centres + i)) * *lanes_at(gains + i);
     lows = values < lows ? values : lows;
     highs = values > highs ? values : highs;
   }

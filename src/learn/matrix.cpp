@@ -25,14 +25,14 @@ template <int height>
   Lanes high[height];
 #pragma GCC unroll 6
   for (int i = 0; i < height; ++i) {
-    low[i] = *reinterpret_cast<const Lanes*>(sum + i * p.columns);
-    high[i] = *reinterpret_cast<const Lanes*>(sum + i * p.columns + 8);
+    low[i] = *lanes_at(sum + i * p.columns);
+    high[i] = *lanes_at(sum + i * p.columns + 8);
   }
   const float* left = p.left + row * p.left_row_step;
   for (std::ptrdiff_t k = 0; k < p.depth; ++k) {
     const float* right = p.right + k * p.columns + column;
-    const Lanes right_low = *reinterpret_cast<const Lanes*>(right);
-    const Lanes right_high = *reinterpret_cast<const Lanes*>(right + 8);
+    const Lanes right_low = *lanes_at(right);
+    const Lanes right_high = *lanes_at(right + 8);
 #pragma GCC unroll 6
     for (int i = 0; i < height; ++i) {
       const float factor = left[i * p.left_row_step + k * p.left_depth_step];
@@ -42,8 +42,8 @@ template <int height>
   }
 #pragma GCC unroll 6
   for (int i = 0; i < height; ++i) {
-    *reinterpret_cast<Lanes*>(sum + i * p.columns) = low[i];
-    *reinterpret_cast<Lanes*>(sum + i * p.columns + 8) = high[i];
+    *lanes_at(sum + i * p.columns) = low[i];
+    *lanes_at(sum + i * p.columns + 8) = high[i];
   }
 }
 
@@ -62,10 +62,10 @@ template <int parts>
   Lanes totals[parts]{};
   for (const float* row : rows) {
 #pragma GCC unroll 8
-    for (int i = 0; i < parts; ++i) totals[i] += reinterpret_cast<const Lanes*>(row + column)[i];
+    for (int i = 0; i < parts; ++i) totals[i] += lanes_at(row + column)[i];
   }
 #pragma GCC unroll 8
-  for (int i = 0; i < parts; ++i) reinterpret_cast<Lanes*>(sum + column)[i] = totals[i];
+  for (int i = 0; i < parts; ++i) lanes_at(sum + column)[i] = totals[i];
 }
 
 /// In two sums, so that one addition need not wait for the last.
@@ -74,8 +74,8 @@ template <int parts>
   Lanes high{};
   int i = 0;
   for (; i + matrix_alignment <= size; i += matrix_alignment) {
-    low += *reinterpret_cast<const Lanes*>(left + i) * *reinterpret_cast<const Lanes*>(right + i);
-    high += *reinterpret_cast<const Lanes*>(left + i + 8) * *reinterpret_cast<const Lanes*>(right + i + 8);
+    low += *lanes_at(left + i) * *lanes_at(right + i);
+    high += *lanes_at(left + i + 8) * *lanes_at(right + i + 8);
   }
   low += high;
   low += Lanes{low[4], low[5], low[6], low[7], low[0], low[1], low[2], low[3]};

@@ -54,11 +54,11 @@ bool is_supported() { return __builtin_cpu_supports("avx2") != 0 && __builtin_cp
       asm volatile("" : "+x"(low[i]), "+x"(high[i]));
     }
   }
-  const auto* scales = reinterpret_cast<const Lanes*>(column_scales);
+  const Lanes* scales = lanes_at(column_scales);
 #pragma GCC unroll 6
   for (int i = 0; i < tile_rows; ++i) {
     if (i >= rows) break;
-    auto* out = reinterpret_cast<Lanes*>(sum + i * stride);
+    Lanes* out = lanes_at(sum + i * stride);
     out[0] += __builtin_convertvector(low[i], Lanes) * (scales[0] * row_scales[i]);
     out[1] += __builtin_convertvector(high[i], Lanes) * (scales[1] * row_scales[i]);
   }

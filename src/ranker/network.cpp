@@ -11,19 +11,19 @@ RECONCILE_VECTORISED float pair_layer(const float* a, const float* m, const floa
                                       const float* weights, float* __restrict hidden) {
   // Spelt out in vectors, so that the sum stays in registers.
   constexpr int parts = pair_width * sizeof(float) / sizeof(Lanes);
-  const auto* of_a = reinterpret_cast<const Lanes*>(a + Network::as_antecedent);
-  const auto* of_m = reinterpret_cast<const Lanes*>(m + Network::as_anaphor);
+  const Lanes* of_a = lanes_at(a + Network::as_antecedent);
+  const Lanes* of_m = lanes_at(m + Network::as_anaphor);
   Lanes sum[parts];
 #pragma GCC unroll 8
   for (int i = 0; i < parts; ++i) sum[i] = of_a[i] + of_m[i];
 
   for (const std::size_t feature : rows) {
-    const auto* row = reinterpret_cast<const Lanes*>(table + feature * pair_width);
+    const Lanes* row = lanes_at(table + feature * pair_width);
 #pragma GCC unroll 8
     for (int i = 0; i < parts; ++i) sum[i] += row[i];
   }
 #pragma GCC unroll 8
-  for (int i = 0; i < parts; ++i) reinterpret_cast<Lanes*>(hidden)[i] = sum[i];
+  for (int i = 0; i < parts; ++i) lanes_at(hidden)[i] = sum[i];
   float score = 0;
   for (int i = 0; i < pair_width; ++i) {
     hidden[i] = std::max(hidden[i], 0.0F);

@@ -20,8 +20,12 @@
 
 namespace reconcile {
 
-/// Eight floats at any address, as one vector.
-using Lanes = float __attribute__((vector_size(32), aligned(4), may_alias));
+/// Eight floats at any address, as one vector. The alignment belongs to this name, so `auto` may lose it.
+using Lanes __attribute__((vector_size(32), aligned(4), may_alias)) = float;
+static_assert(alignof(Lanes) == alignof(float));
+
+inline Lanes* lanes_at(float* values) { return reinterpret_cast<Lanes*>(values); }
+inline const Lanes* lanes_at(const float* values) { return reinterpret_cast<const Lanes*>(values); }
 
 /// Starts on a cache line, since a vector load that straddles two costs twice as much.
 template <class T>
