@@ -35,6 +35,8 @@ struct Mention {
   std::string type;  ///< "name", "nominal" or "pronoun".
   /// That it belongs with its entity's earlier mentions.
   std::optional<double> probability;
+  /// That it means what its entity's name means.
+  std::optional<double> confidence;
 };
 
 struct Entity {
@@ -44,6 +46,8 @@ struct Entity {
   std::string type;                   ///< "person", "organization", "place" or "other".
   std::vector<std::string> aliases;   ///< Its distinct names, commonest first.
   std::vector<std::string> pronouns;  ///< Of "he", "she", "it" and "they", those that the text uses for it.
+  /// For a "they" that means people named apart, their ids for `Document::entity`.
+  std::vector<std::size_t> members;
 };
 
 /// Quoted words that someone says.
@@ -74,7 +78,7 @@ class Document {
   [[nodiscard]] const std::vector<Entity>& entities() const;
   /// In text order. One inside another comes after it.
   [[nodiscard]] const std::vector<Quotation>& quotations() const;
-  /// The speakers and addressees that are mentioned only once. Their ids follow those of `entities`.
+  /// The groups, members, speakers and addressees that are mentioned only once. Their ids follow those of `entities`.
   [[nodiscard]] const std::vector<Entity>& bystanders() const;
   /// From either list.
   [[nodiscard]] const Entity& entity(std::size_t id) const;

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .generate_text import CITIES, JOBS, PLACES, SLOTS, SURNAMES, THINGS, words
+from .generate_text import SLOTS, SURNAMES, words
 
 EXCHANGES = 2500
 SENTENCE = re.compile(r'["“]([A-Z][a-z]*(?:,? (?:I|[a-z]+)(?:[\'’][a-z]+)?){2,11}[.?])["”]')
@@ -66,7 +66,7 @@ class Exchange:
     def act(self, person: Person) -> None:
         self.subject(person, True)
         pick = self.rng.choice
-        self.write(pick([f" {pick(SLOTS['took'])} the {pick(THINGS)}.", f" {pick(SLOTS['came'])}.", " nodded."]))
+        self.write(pick([f" {pick(SLOTS['took'])} the {pick(SLOTS['thing'])}.", f" {pick(SLOTS['came'])}.", " nodded."]))
 
     def speech(self, speaker: Person, hearer: Person | None, calls: bool, has_tag_after: bool) -> None:
         start, sentence = len(self.text), self.rng.choice(self.sentences)
@@ -117,7 +117,7 @@ class Exchange:
         shares_paragraph = tagging == 1 and self.rng.random() < 0.5
         if self.rng.random() < 0.25:
             first, second = self.rng.sample(pair, 2)
-            self.write(first, f" {self.rng.choice(SLOTS['met'])} ", second, f" at the {self.rng.choice(PLACES)}.\n\n")
+            self.write(first, f" {self.rng.choice(SLOTS['met'])} ", second, f" at the {self.rng.choice(SLOTS['place'])}.\n\n")
             tagging = max(tagging, 0.5)
         for number in range(self.rng.randint(2, 5)):
             speaker, hearer = pair[number % 2], pair[1 - number % 2]
@@ -132,7 +132,7 @@ class Exchange:
         bystander = self.people[2]
         for speaker in self.people[: self.rng.randint(1, 2)]:
             if self.rng.random() < 0.4:
-                self.write(speaker, f", a {self.rng.choice(JOBS)} from {self.rng.choice(CITIES)}, ")
+                self.write(speaker, f", a {self.rng.choice(SLOTS['job'])} from {self.rng.choice(SLOTS['city'])}, ")
                 self.write(self.rng.choice(SLOTS["met"]), " ", bystander, ".", self.rng.choice([" ", "\n\n"]))
             self.turn(self.rng.choice(["after", "after", "before"]), speaker, None, False)
             if self.rng.random() < 0.4:

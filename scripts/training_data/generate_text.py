@@ -1,15 +1,21 @@
-#!/usr/bin/env python3
 """Writes short model-labelled texts as JSON Lines, for the plain cases that a corpus of long documents is thin on.
 
-The templates are in templates.txt. The behavioural tests use other templates, names and nouns.
+The templates are in templates.txt and their words in slots.txt. The behavioural tests use other templates and nouns.
+
+Usage: PYTHONPATH=scripts python3 -m training_data.generate_text DATA_FOLDER
 """
 
 import json
 import random
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
-TEXTS = 6000
+from measure import data_folder
+
+from .harvest import clear_first_names, predicates
+
+TEXTS = 24_000
 
 
 def words(text: str) -> list[str]:
@@ -29,44 +35,47 @@ SURNAMES = words("""
     Abbott Brennan Castillo Dunmore Eriksen Fairley Gupta Holloway Ibarra Jansen Kowalski Lindqvist Moreau Nakamura
     Okafor Petrov Quigley Rahman Sandoval Thackeray Underhill Varga Whitlock Yilmaz
 """)
-JOBS = words("""
-    teacher driver nurse lawyer farmer pilot clerk chef painter engineer dentist mechanic librarian guard banker
-    tailor singer manager cashier scientist reporter architect janitor secretary surgeon gardener
-""")
 MALE_NOUNS = words("man boy uncle waiter king grandfather")
 FEMALE_NOUNS = words("woman girl aunt waitress queen grandmother")
-THINGS = words("""
-    lamp ladder parcel bicycle camera basket clock report ticket blanket kettle map laptop chair bottle engine
-    suitcase painting window contract radio guitar coat
-""")
-PLACES = words("station market library hospital office harbour museum school airport theatre garage bank")
-CITIES = words("Boston Madrid Oslo Cairo Toronto Dublin Chicago Lima Vienna Seoul Denver Glasgow")
 FIRMS = words("Norvale Brightline Kestrel Altamar Corvex Halden Quorra Tessel Umbric Veridane Microsoft Toyota Nokia")
 FIRMS += words("Philips Barclays Airbus Boeing Nestle Unilever Shell Oracle Bayer Adidas Heinz Ericsson Merck Reuters")
-FIRM_ENDINGS = words("Inc. Corp. Ltd. Group Systems Motors Industries")
-SLOTS = {
-    "met": words("met called thanked visited helped greeted followed hired phoned praised warned interviewed"),
-    "took": words("bought found carried cleaned sold dropped repaired borrowed moved wrapped inspected opened"),
-    "came": words("arrived left returned waited called stayed walked_in showed_up came_home sat_down"),
-    "felt": words("tired happy nervous late hungry angry ill pleased worried busy"),
-    "looked": words("heavy broken cheap dirty new damaged expensive useless wet"),
-    "colour": words("green black white yellow old new large small wooden plastic first second left right"),
-    "when": words("yesterday on_Tuesday last_week at_noon this_morning in_March after_lunch that_evening"),
-    "then": words("Then Later Afterwards Soon Meanwhile, The_next_day, After_that, Some_time_later"),
-    "said": words("said replied explained whispered added shouted answered"),
-    "hurt": words("blamed introduced hurt taught surprised described defended excused"),
-    "weather": words("raining snowing cold dark getting_late windy midnight too_early sunny"),
-    "hard": words("hard easy important impossible useful rude dangerous"),
-    "clear": words("clear likely obvious true possible strange"),
-    "grew": words("raised_prices cut_jobs reported_a_loss opened_a_factory announced_a_merger won_a_contract"),
-    "firm": words("company firm company manufacturer business"),
-    "asset": words("profits shares staff plans sales products offices"),
-    "kin": words("friend neighbour colleague cousin boss partner"),
-    "thing": THINGS,
-    "job": JOBS,
-    "place": PLACES,
-    "city": CITIES,
-}
+FIRM_ENDINGS = words("Inc. Corp. Ltd. Group Systems Motors Industries Foods Energy Textiles Logistics Brothers Labs")
+SYLLABLES = words("ar bel cor dan el fen gal hol is jun kor lum mar nov or pel quin ros sol tav ul ver wex yor zen a o i")
+NAME_PARTS = words("Aero Pure Swift Nova Glide Max Pro Air Flex Wave Stone Lite Peak Home Sound Fire Star River Moon Oak")
+
+
+def read_lines(name: str) -> list[str]:
+    text = Path(__file__).with_name(name).read_text(encoding="utf-8").replace("\n  ", " ")
+    return [line for line in text.splitlines() if not line.startswith("#")]
+
+
+SLOTS = {slot: words(choices) for slot, _, choices in (line.partition(":") for line in read_lines("slots.txt"))}
+SLOTS |= {slot: list(map(str, numbers)) for slot, numbers in (("age", range(18, 90)), ("year", range(1950, 2026)))}
+SLOTS["number"] = list(map(str, range(1, 40)))
+
+
+@dataclass
+class Harvest:
+    men: list[str]
+    women: list[str]
+    predicates: dict[str, list[str]]
+
+
+def invented(rng: random.Random) -> str:
+    return "".join(rng.sample(SYLLABLES, rng.choice([2, 2, 3]))).capitalize()
+
+
+def named_things(rng: random.Random, harvest: Harvest) -> dict[str, dict[str, str]]:
+    """P is a product, V a venue, L a land, and N anything."""
+    first, second = rng.sample(NAME_PARTS, 2)
+    products = [first + second.lower(), first + second, f"{invented(rng)} {first}", f"{invented(rng)} {rng.randint(2, 900)}"]
+    noun = rng.choice(sorted(harvest.predicates.keys() & SLOTS["nameable"]))
+    return {
+        "P": {"": rng.choice([*products, invented(rng)])},
+        "V": {"": f"{rng.choice([invented(rng), *SURNAMES])} {rng.choice(words('Arms House Lodge Plaza Royal Court'))}"},
+        "L": {"": rng.choice([invented(rng) + "ia", *words("Dakota Sudan Guinea Wales Ireland Carolina Jersey Timor")])},
+        "N": {"": rng.choice([*products[2:], invented(rng)]), "noun": noun, "did": rng.choice(harvest.predicates[noun])},
+    }
 
 
 def person(rng: random.Random, is_man: bool, first: str, last: str, job: str) -> dict[str, str]:
@@ -77,32 +86,35 @@ def person(rng: random.Random, is_man: bool, first: str, last: str, job: str) ->
     return named | dict(zip(["he", "him", "his", "himself", "title"], forms, strict=True))
 
 
-def cast(rng: random.Random, has_both_genders: bool) -> dict[str, dict[str, str]]:
+def cast(rng: random.Random, has_both_genders: bool, harvest: Harvest) -> dict[str, dict[str, str]]:
     is_man = rng.random() < 0.5
-    alike, other = (MEN, WOMEN) if is_man else (WOMEN, MEN)
+    men, women = rng.choice([(MEN, WOMEN), (harvest.men, harvest.women)])
+    alike, other = (men, women) if is_man else (women, men)
     firsts = [*rng.sample(alike, 2), rng.choice(other)]
     if not has_both_genders and rng.random() < 0.2:
         firsts[:2] = rng.sample(RARE_NAMES, 2)
+    surnames = rng.sample([*rng.sample(SURNAMES, 3), *{invented(rng): 0 for _ in range(3)}], 3)
     roles = {
         role: person(rng, is_man != (role == "B"), first, last, job)
-        for role, first, last, job in zip("ACB", firsts, rng.sample(SURNAMES, 3), rng.sample(JOBS, 3), strict=True)
+        for role, first, last, job in zip("ACB", firsts, surnames, rng.sample(SLOTS["job"], 3), strict=True)
     }
     # Where pronouns must tell two people apart, at most one goes by a noun that shows no gender.
     for role in [rng.choice("AB")] if has_both_genders else "AC":
         if rng.random() < 0.35 and roles[role]["noun"] not in [each[""] for each in roles.values()]:
             roles[role][""] = roles[role]["noun"]
-    for role, firm in zip("FG", rng.sample(FIRMS, 2), strict=True):
+    for role, firm in zip("FG", rng.sample([*rng.sample(FIRMS, 2), invented(rng)], 2), strict=True):
         roles[role] = {"": firm, "full": f"{firm} {rng.choice(FIRM_ENDINGS)}"}
-    for slot, choices in SLOTS.items():
+    for slot, choices in (SLOTS | {"did": harvest.predicates["person"]}).items():
         roles[slot], roles[slot + "2"] = ({"": choice} for choice in rng.sample(choices, 2))
     roles["took"]["ing"] = rng.choice(words("selling cleaning losing packing finding"))
-    return roles
+    return roles | named_things(rng, harvest)
 
 
-def fill(template: str, rng: random.Random) -> str:
-    roles = cast(rng, "{B" in template)
+def fill(template: str, rng: random.Random, harvest: Harvest) -> str:
+    roles = cast(rng, "{B" in template, harvest)
     text = re.sub(r"\{(\w+)\.?(\w*)\}", lambda slot: roles[slot[1]][slot[2]], template)
     text = text.replace(" 's", "'s").replace(" ¶ ", "\n\n")
+    text = re.sub(r"\b([Aa]) (?=[aeiouAEIOU]|18|8\d)", r"\1n ", text).replace(",] ", "], ")
     if rng.random() < 0.5:
         text = re.sub(r'"([^"]*)"', r"“\1”", text)
     return re.sub(
@@ -131,10 +143,10 @@ def as_record(name: str, marked: str) -> dict[str, object]:
 
 def main() -> None:
     rng = random.Random(1)
-    lines = Path(__file__).with_name("templates.txt").read_text(encoding="utf-8").splitlines()
-    templates = [line for line in lines if not line.startswith("#")]
+    harvest = Harvest(*clear_first_names(data_folder()), predicates(data_folder()))
+    templates = read_lines("templates.txt")
     for number in range(TEXTS):
-        print(json.dumps(as_record(f"generated-{number}", fill(templates[number % len(templates)], rng))))
+        print(json.dumps(as_record(f"generated-{number}", fill(templates[number % len(templates)], rng, harvest))))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from typing import Any
 
 from measure import data_folder, run
 
-from .speaker_labels import novels
+from .unlabelled_texts import unlabelled
 
 # In characters. LitBank's passages, which come first, are left out.
 PASSAGE = slice(15_000, 75_000)
@@ -22,7 +22,7 @@ def is_trusted(entity: dict[str, Any]) -> bool:
 
 def main() -> None:
     texts = ""
-    for name, novel in novels(data_folder()):
+    for name, novel in unlabelled(data_folder(), "novels"):
         paragraphs = novel[PASSAGE].split("\n\n")[1:-1]
         texts += json.dumps({"id": name, "text": "\n\n".join(paragraphs)}) + "\n"
     labelled = run("resolve", "--model", "accurate", "--set", "referents=false", "--to", "jsonl", stdin=texts)

@@ -9,7 +9,6 @@ litbank-*: LitBank's passages with its annotators' speakers, and with their para
 
 import bisect
 import csv
-import gzip
 import json
 import random
 import re
@@ -20,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from .exchanges import exchanges
+from .unlabelled_texts import unlabelled
 
 Record = dict[str, Any]
 Span = tuple[int, int]
@@ -44,12 +44,6 @@ TAGGED = re.compile(
     rf"(?P<manner>(?:[ ,][^\"“”.;:]*)?)(?P<stop>[.,;:])(?: {QUOTED.format('rest')})?"
 )
 VOCATIVE = re.compile(rf"(?<=[a-z]), (?P<name>{NAME})(?=[.?!]|,[\"”])")
-
-
-def novels(data: Path) -> Iterator[tuple[str, str]]:
-    for path in sorted((data / "unlabelled").glob("novels*.gz")):
-        with gzip.open(path, "rt", encoding="utf-8") as file:
-            yield from ((record["id"], record["text"]) for record in map(json.loads, file))
 
 
 def pronouns_by_name(data: Path) -> dict[str, str]:
@@ -112,7 +106,7 @@ def places_of(name: str, text: str) -> list[Span]:
 
 def litbank(data: Path, split: str) -> Iterator[Record]:
     """The training passages whose novels are at hand, which leaves out any that is measured on. A fifth is dev."""
-    whole = dict(novels(data))
+    whole = dict(unlabelled(data, "novels"))
     with (data / "litbank/quotations-train.tsv").open(encoding="utf-8") as file:
         quotations = list(csv.reader(file, delimiter="\t"))[1:]
     documents = (data / "litbank/train.conll").read_text(encoding="utf-8").split("#begin document (")[1:]
@@ -161,10 +155,10 @@ def records(data: Path, kind: str) -> Iterator[Record]:
         return
     pronouns = pronouns_by_name(data)
     held_out = {record["id"].removesuffix("_brat") for record in litbank(data, "dev")}
-    for name, text in novels(data):
+    for name, text in unlabelled(data, "novels"):
         if name not in held_out and len((record := masked_novel(name, text, pronouns))["quotations"]) >= 30:
             yield record
-    yield from exchanges(data, (text for name, text in novels(data) if name not in held_out))
+    yield from exchanges(data, (text for name, text in unlabelled(data, "novels") if name not in held_out))
 
 
 if __name__ == "__main__":

@@ -89,10 +89,24 @@ class AccurateResolver : public ImportedResolver {
     return found;
   }
 
+  [[nodiscard]] Lesson teach(const Context& context) const override {
+    const WordStates states = read(context.document);
+    const DocumentFeatures described(context, weights_.chooser, *weights_.vectors, MentionSource::predicted);
+    const Ranking ranking = head_.rank(weights_, described, states).ranking;
+    Lesson lesson{.states = ByteMatrix(states.words)};
+    for (int m = 0; m < described.size(); ++m) {
+      lesson.mentions.push_back({described.mentions[m].range, logistic(ranking.in_chain[m])});
+      for (const auto [antecedent, probability] : ranking.choices[m])
+        lesson.mentions.back().links.push_back({antecedent, probability});
+    }
+    return lesson;
+  }
+
  private:
   void load_ranker(const ModelFile& file) {
     weights_.load(file);
     weights_.chooser.breadth = Breadth::wide;
+    weights_.network.context = {};
   }
 
   /// Returns whether the head fits it.

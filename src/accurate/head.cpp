@@ -77,7 +77,7 @@ Head::Ranked Head::rank(const Weights& ranker, const DocumentFeatures& described
   Matrix projected(described.size(), first_query);
   Matrix queries(described.size(), 2 * boundary_width);
   for_each_block(described.size(), 96, [&](int begin, int end) {
-    const Matrix symbolic = encode_mentions(ranker, described, begin, end);
+    const Matrix symbolic = encode_mentions(ranker, described, {{}, begin, end});
     Matrix hidden = mention(mention_inputs(described, states.words, symbolic, begin));
     for (float& unit : hidden.values) unit = std::max(unit, 0.0F);
     Matrix block = outputs(hidden);

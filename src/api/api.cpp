@@ -56,7 +56,7 @@ Entity describe_entity(const reconcile::Document& document, const CodePoints& co
     mentions.push_back({std::string(document.view(span)), code_point(span.begin), code_point(span.end), span.begin,
                         span.end, static_cast<std::size_t>(mention.range.begin),
                         static_cast<std::size_t>(mention.range.end), std::string(mention_type_names[mention.type]),
-                        mention.probability});
+                        mention.probability, mention.confidence});
   }
   EntitySummary summary(document, entity);
   return {id,
@@ -64,7 +64,8 @@ Entity describe_entity(const reconcile::Document& document, const CodePoints& co
           std::move(mentions),
           std::string(summary.type),
           std::move(summary.aliases),
-          std::move(summary.pronouns)};
+          std::move(summary.pronouns),
+ std::move(summary.members)};
 }
 
 }  // namespace

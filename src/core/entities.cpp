@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
 namespace reconcile {
@@ -12,11 +13,24 @@ void Resolution::add(Entity entity, Singletons singletons) {
 }
 
 void Resolution::number_parties() {
-  if (!quotations) return;
+  std::set<int> in_groups;
+  for (int place = 0; place < size(); ++place) {
+    for (const Member& member : party(place)[0].members) in_groups.insert({member.entity, party(place)[0].party});
+  }
+  if (!quotations && in_groups.empty()) return;
+  const auto others =
+      std::ranges::stable_partition(bystanders, [&](const Entity& each) { return in_groups.contains(each[0].party); });
+  group_bystanders = count(bystanders) - count(others);
   std::map<int, int> place_of;
   for (int place = 0; place < size(); ++place) {
     for (const Mention& mention : party(place)) place_of.emplace(mention.party, place);
   }
+  for (Entities* listed : {&entities, &bystanders}) {
+    for (Entity& entity : *listed) {
+      for (Member& member : entity[0].members) member.entity = place_of.at(member.entity);
+    }
+  }
+  if (!quotations) return;
   for (Utterance& quotation : *quotations) {
     for (int* person : {&quotation.speaker, &quotation.addressee})
       *person = *person != nothing && place_of.contains(*person) ? place_of[*person] : nothing;
@@ -56,6 +70,11 @@ const Mention& best_name(const Document& document, const Entity& entity) {
     if (mention.type != MentionType::pronoun)
       most = std::max(most, ++uses[mix(text(mention), static_cast<WordId>(mention.type))]);
   }
+  std::map<WordId, int> noun_uses;
+  const auto noun = [&](const Mention& mention) { return document.words[label(mention).last()]; };
+  for (const Mention& mention : entity) {
+    if (mention.type == MentionType::nominal && mention.range.size() > 0) ++noun_uses[noun(mention)];
+  }
   constexpr int often = 10;
   const int as_name = commonest[static_cast<int>(MentionType::name)];
   const int as_description = commonest[static_cast<int>(MentionType::nominal)];
@@ -65,8 +84,10 @@ const Mention& best_name(const Document& document, const Entity& entity) {
   const bool descriptions_are_stray = as_name == 0 && count(entity) > 2 * often * often * as_description;
   const auto rank = [&](const Mention& mention) {
     if (descriptions_are_stray) return std::tuple(MentionType::name, mention.type != MentionType::pronoun, 0, 0);
-    if (mention.type == MentionType::pronoun || (mention.type == MentionType::nominal && !names_are_stray))
-      return std::tuple(mention.type, false, 0, 0);
+    if (mention.type == MentionType::pronoun || mention.range.size() == 0) return std::tuple(mention.type, false, 0, 0);
+    // The first description may be a wrong link, which the noun that the text keeps using is not.
+    if (mention.type == MentionType::nominal && !names_are_stray)
+      return std::tuple(mention.type, false, 0, -noun_uses[noun(mention)]);
     const int own_uses = uses[mix(text(mention), static_cast<WordId>(mention.type))];
     if (names_are_stray) return std::tuple(MentionType::name, false, 0, -own_uses);
     // "Ann Lee" once and then "Lee" is how news names someone. Used often, the usual form is the name.
@@ -81,6 +102,9 @@ const Mention& best_name(const Document& document, const Entity& entity) {
 }
 
 std::string entity_name(const Document& document, const Entity& entity) {
+  std::vector<std::string> members;
+  for (const Member& member : entity[0].members) members.push_back(on_one_line(document.phrase(member.name)));
+  if (!members.empty()) return join(members, " and ");
   const Mention& named = best_name(document, entity);
   return on_one_line(document.phrase(named.label.size() > 0 ? named.label : named.range));
 }

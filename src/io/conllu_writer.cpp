@@ -31,12 +31,28 @@ std::string_view universal_tag(Tag tag, Relation role) {
 /// CoNLL-U must be in Unicode's composed form.
 std::string as_field(std::string_view text) { return composed(on_one_line(text)); }
 
+/// By the first word of each group whose members are among the entities too.
+std::map<int, std::string> split_antecedents(const Entities& entities, std::string_view prefix) {
+  std::map<int, std::string> fields;
+  for (int group = 0; group < count(entities); ++group) {
+    const Mention& first = entities[group][0];
+    std::vector<std::string> links;
+    for (const Member& member : first.members) {
+      if (member.entity < count(entities))
+        links.push_back(fmt::format("{0}e{1}<{0}e{2}", prefix, member.entity + 1, group + 1));
+    }
+    if (!links.empty() && links.size() == first.members.size()) fields[first.range.begin] = "SplitAnte=" + join(links, ",");
+  }
+  return fields;
+}
+
 class ConlluWriter {
  public:
   ConlluWriter(const Record& record, const Entities& entities)
       : document_(record.document),
         values_(entity_values(entities, document_.size(), record.empty_nodes,
                               fmt::format("{}d{}", record.id_prefix, record.number))),
+        splits_(split_antecedents(entities, fmt::format("{}d{}", record.id_prefix, record.number))),
         name_of_(index_by_token(document_.named_entities, document_.size())),
         sentence_of_(index_by_token(document_.sentences, document_.size())) {}
 
@@ -139,6 +155,7 @@ class ConlluWriter {
     std::string entity;
     std::string name;
     if (token != nothing && !values_[token].empty()) insert_sorted(entity = "Entity=" + values_[token]);
+    if (splits_.contains(token)) insert_sorted(splits_.at(token));
     if (fills_names && name_of_[token] != nothing) {
       const NamedEntity& named = document_.named_entities[name_of_[token]];
       insert_sorted(name =
@@ -151,6 +168,7 @@ class ConlluWriter {
 
   const Document& document_;
   std::vector<std::string> values_;
+  std::map<int, std::string> splits_;
   std::vector<int> name_of_;
   std::vector<int> sentence_of_;
   std::vector<std::string_view> fields_;

@@ -37,6 +37,8 @@ EntitySummary::EntitySummary(const Document& document, const Entity& entity) : n
     is_narrator = is_narrator || mention.narrates;
   }
   type = entity_type_names.names[std::max_element(votes.rbegin(), votes.rend()).base() - votes.begin() - 1];
+  for (const Member& member : entity[0].members) members.push_back(member.entity);
+  if (!members.empty()) type = entity_type_names[EntityType::person];
   aliases = by_frequency(aliases);
   pronouns = by_frequency(pronouns);
 }

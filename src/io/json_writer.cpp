@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 
@@ -32,6 +33,7 @@ std::string entity_json(const Document& document, const CodePoints& code_point, 
         mentions.emplace_back(fmt::format(R"({{{},"byte_start":{},"byte_end":{},"type":"{}")", place(span), span.begin,
                                           span.end, mention_type_names[mention.type]));
     if (mention.probability) json += R"(,"probability":)" + rounded(*mention.probability);
+    if (mention.confidence) json += R"(,"confidence":)" + rounded(*mention.confidence);
     if (options.with(ExtraField::alternatives)) {
       std::vector<std::string> alternatives;
       for (const auto& [range, probability] : mention.alternatives)
@@ -46,9 +48,9 @@ std::string entity_json(const Document& document, const CodePoints& code_point, 
     for (std::string& text : texts) text = as_json(text);
     return join(texts, ",");
   };
-  return fmt::format(R"({{"id":{},"name":{},"mentions":[{}],"type":"{}","aliases":[{}],"pronouns":[{}]}})", id,
+  return fmt::format(R"({{"id":{},"name":{},"mentions":[{}],"type":"{}","aliases":[{}],"pronouns":[{}]{}}})", id,
                      as_json(summary.name), join(mentions, ","), summary.type, list(summary.aliases),
-                     list(summary.pronouns));
+                     list(summary.pronouns), summary.members.empty() ? "" : fmt::format(R"(,"members":[{}])", fmt::join(summary.members, ",")));
 }
 
 std::string quotations_json(const Document& document, const CodePoints& code_point, const Resolution& found) {
@@ -94,7 +96,7 @@ std::string write_jsonl(const Record& record, const Resolution& found, const Wri
 
   // Written by hand, since a tree of JSON values for a book's mentions costs more than finding them.
   const CodePoints code_point(document.text);
-  std::vector<std::string> listed(with_quotations ? found.size() : count(entities));
+  std::vector<std::string> listed(with_quotations ? found.size() : count(entities) + found.group_bystanders);
   for_each_block(count(listed), 64, [&](int begin, int end) {
     for (int id = begin; id < end; ++id) listed[id] = entity_json(document, code_point, found.party(id), id, options);
   });
@@ -103,7 +105,7 @@ std::string write_jsonl(const Record& record, const Resolution& found, const Wri
   line += fmt::format(R"(,"entities":[{}])", join(listed, ","));
   if (with_quotations) line += fmt::format(R"(,"quotations":[{}])", quotations_json(document, code_point, found));
   if (options.with(ExtraField::resolved))
-    line += R"(,"resolved":)" + as_json(rewrite_pronouns(document, entities, options.rewrite_threshold));
+    line += R"(,"resolved":)" + as_json(rewrite_pronouns(document, found, options.rewrite_threshold));
   return line + "}\n";
 }
 

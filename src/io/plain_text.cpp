@@ -11,8 +11,7 @@ void parse_text(Record& record, Depth /*depth*/) {
 }
 
 std::string write_rewritten(const Record& record, const Resolution& found, const WriteOptions& options) {
-  const Entities& entities = found.entities;
-  return rewrite_pronouns(record.document, entities, options.rewrite_threshold);
+  return rewrite_pronouns(record.document, found, options.rewrite_threshold);
 }
 
 }  // namespace reconcile

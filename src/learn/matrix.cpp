@@ -4,6 +4,10 @@
 #include <cmath>
 #include <cstring>
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 namespace reconcile {
 namespace {
 
@@ -47,8 +51,41 @@ template <int height>
   }
 }
 
+#ifdef __x86_64__
+/// The same sums in the same order, four times as wide. Returns how many rows it has done.
+[[gnu::target("avx512f")]] int multiply_wide(const Product& p, int rows) {
+  constexpr int height = 6;
+  constexpr int panels = 4;
+  if (p.columns % (panels * matrix_alignment) != 0) return 0;
+  for (int row = 0; row + height <= rows; row += height) {
+    for (int column = 0; column < p.columns; column += panels * matrix_alignment) {
+      float* sum = p.sum + static_cast<std::ptrdiff_t>(row) * p.columns + column;
+      const auto place = [&](int tile) { return sum + tile / panels * p.columns + tile % panels * matrix_alignment; };
+      __m512 totals[height * panels];
+#pragma GCC unroll 24
+      for (int tile = 0; tile < height * panels; ++tile) totals[tile] = _mm512_loadu_ps(place(tile));
+      for (std::ptrdiff_t k = 0; k < p.depth; ++k) {
+        const float* left = p.left + row * p.left_row_step + k * p.left_depth_step;
+        const float* right = p.right + k * p.columns + column;
+#pragma GCC unroll 24
+        for (int tile = 0; tile < height * panels; ++tile) {
+          totals[tile] = _mm512_fmadd_ps(_mm512_set1_ps(left[tile / panels * p.left_row_step]),
+                                         _mm512_loadu_ps(right + tile % panels * matrix_alignment), totals[tile]);
+        }
+      }
+#pragma GCC unroll 24
+      for (int tile = 0; tile < height * panels; ++tile) _mm512_storeu_ps(place(tile), totals[tile]);
+    }
+  }
+  return rows - rows % height;
+}
+#endif
+
 RECONCILE_VECTORISED void multiply(const Product p, int rows) {
   int row = 0;
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512f") != 0) row = multiply_wide(p, rows);
+#endif
   for (; row + 6 <= rows; row += 6) {
     for (int column = 0; column < p.columns; column += matrix_alignment) multiply_tile<6>(p, row, column);
   }
@@ -106,6 +143,12 @@ void Matrix::reshape(int row_count, int column_count) {
 void Matrix::repeat(const Matrix& row, int row_count) {
   reshape(row_count, row.columns);
   for (int i = 0; i < rows; ++i) std::memcpy((*this)[i], row[0], columns * sizeof(float));
+}
+
+void Matrix::append(const Matrix& later) {
+  if (rows == 0) columns = later.columns;
+  rows += later.rows;
+  values.insert(values.end(), later.values.begin(), later.values.end());
 }
 
 void Matrix::randomise(Random& random, float deviation) {

@@ -146,7 +146,12 @@ Resolution Model::resolve(const Document& document, const ResolveOptions& option
   // The speakers are found among the finished entities, and change none of them.
   ResolveOptions keeping = options;
   keeping.singletons = Singletons::keep;
-  Entities all = resolver().resolve(context, keeping).entities;
+  Resolution linked = resolver().resolve(context, keeping);
+  linked.number_parties();
+  Entities all = std::move(linked.entities);
+  for (int place = 0; place < count(all); ++place) {
+    for (Mention& mention : all[place]) mention.party = mention.party == nothing ? nothing : place;
+  }
   Resolution found{.quotations = speakers::attribute_among(context, all)};
   for (const Utterance& quotation : *found.quotations) {
     for (const int party : {quotation.speaker, quotation.addressee}) {

@@ -31,8 +31,46 @@ void add_outcomes(const Entities& response, const Entities& key, std::vector<Out
   }
 }
 
+/// A mention is rightly named when the key has it with the shortest key mention that holds the name.
+void add_name_outcomes(const DocumentFeatures& described, const Entities& response, const Entities& key,
+                       std::span<std::vector<Outcome>> outcomes) {
+  const Document& document = described.context.document;
+  std::vector<std::vector<std::pair<TokenRange, int>>> spans_over(document.size());
+  for (int chain = 0; chain < count(key); ++chain) {
+    for (const Mention& mention : key[chain]) {
+      for (int token = mention.range.begin; token < mention.range.end; ++token)
+        spans_over[token].emplace_back(mention.range, chain);
+    }
+  }
+  const auto chain_round = [&](TokenRange words, int longest) {
+    std::pair best(longest + 1, nothing);
+    for (const auto& [span, chain] : spans_over[words.begin]) {
+      if (span.contains(words)) best = std::min(best, {span.size(), chain});
+    }
+    return best.second;
+  };
+  const std::vector<TokenRange> ranges = ranges_of(described.mentions);
+  for (const Entity& entity : response) {
+    if (best_name(document, entity).type == MentionType::pronoun) continue;
+    const WordId name = word_id(entity_name(document, entity));
+    std::set<int> named;
+    for (const Mention& mention : entity) {
+      if (word_id(on_one_line(document.phrase(mention.label))) == name) named.insert(chain_round(mention.label, document.size()));
+    }
+    for (const Mention& mention : entity) {
+      const float confidence = mention.confidence.value_or(1);
+      if (confidence == 1) continue;
+      const bool is_pronoun = mention.type == MentionType::pronoun;
+      const int chain = is_pronoun ? chain_round(mention.range, 1) : chain_round(mention.label, document.size());
+      const Kind kind = described.facts[std::ranges::lower_bound(ranges, mention.range, std::less()) - ranges.begin()].kind;
+      outcomes[NameCalibration::sort_of(kind)].push_back(
+          {std::log(confidence / (1 - confidence)), chain != nothing && named.contains(chain)});
+    }
+  }
+}
+
 /// Newton's method, with a prior on the identity map that rules when there are few links.
-Calibration fit(const std::vector<Outcome>& outcomes) {
+Scaling fit(const std::vector<Outcome>& outcomes) {
   constexpr double prior = 10;
   double slope = 0;
   double shift = 0;
@@ -95,12 +133,23 @@ Calibration DevSet::calibrate(const ThresholdSearch& search, Singletons singleto
   std::vector<Outcome> outcomes;
   for (int i = 0; i < count(described_); ++i)
     add_outcomes(decode(described_[i], rankings_[i], casts_[i], raw, {}).entities, *keys_[i], outcomes);
-  Calibration calibration = fit(outcomes);
+  const auto [slope, shift] = fit(outcomes);
+  Calibration calibration{slope, shift};
   // Outside this range the score is flat on a large dev set and noise on a small one.
   calibration.threshold = search.maximise(calibration(0.1), calibration(0.55), [&](double threshold) {
     return score({calibration.slope, calibration.shift, threshold}, singletons).score(search.metric).f1;
   });
   return calibration;
+}
+
+NameCalibration DevSet::calibrate_names(Calibration calibration) const {
+  NameCalibration fitted;
+  calibration.of_names = &fitted;
+  std::vector<std::vector<Outcome>> outcomes(fitted.scalings.size());
+  for (int i = 0; i < count(described_); ++i)
+    add_name_outcomes(described_[i], decode(described_[i], rankings_[i], casts_[i], calibration, {}).entities, *keys_[i], outcomes);
+  std::ranges::transform(outcomes, fitted.scalings.begin(), fit);
+  return fitted;
 }
 
 void calibrate(Weights& weights, const TrainingData& data, const Lexicon& lexicon, const ThresholdSearch& search,
@@ -111,6 +160,7 @@ void calibrate(Weights& weights, const TrainingData& data, const Lexicon& lexico
     dev.rank(rank);
     const Calibration& fitted = weights.calibrations[static_cast<int>(source)] =
         dev.calibrate(search, decoding.singletons);
+    if (source == MentionSource::predicted) weights.name_calibration = dev.calibrate_names(fitted);
     log::info("threshold for {} mentions: {:.3f}", mention_source_names[source], fitted.threshold);
   }
 }

@@ -14,14 +14,19 @@ constexpr float least_remainder = 0.25F;
 /// In tokens: about the length of a training document. Within it, the ranker judges the names of things well.
 constexpr int ranker_reach = 1000;
 
-/// OntoNotes leaves unlinked a name that is a predicate, an appositive or a part of a longer name.
-bool is_free_standing(const DocumentFeatures& described, int mention) {
-  const Profile& profile = described.mentions[mention];
-  const Context& context = described.context;
-  return !is_any(profile.role, Relation::appos, Relation::compound, Relation::flat, Relation::xcomp) &&
-         !context.tree.has_child(profile.root, Relation::cop) &&
-         (mention == 0 || described.mentions[mention - 1].root != profile.root ||
-          described.mentions[mention - 1].is_coordination);
+void name_members(const Document& document, const Groups& groups, Entities& entities) {
+  if (groups.empty()) return;
+  std::map<int, TokenRange> name_of;
+  for (const auto& [group, members] : groups) {
+    for (const int member : members) name_of[member] = {};
+  }
+  for (const Entity& entity : entities) {
+    if (name_of.contains(entity[0].party)) name_of[entity[0].party] = best_name(document, entity).label;
+  }
+  for (Entity& entity : entities) {
+    if (!groups.contains(entity[0].party)) continue;
+    for (const int member : groups.at(entity[0].party)) entity[0].members.push_back({member, name_of[member]});
+  }
 }
 
 class Decoder {
@@ -45,6 +50,7 @@ class Decoder {
     if (characters_.has_speakers) {
       links_.parties = characters_.model.attribute(speeches, links_.linking());
       link_parties(speeches, calibration_.threshold, links_);
+      link_statements(speeches, calibration_.threshold, links_);
       found.quotations.emplace();
       for (const speakers::Attribution& party : links_.parties)
         found.quotations->push_back(
@@ -58,7 +64,15 @@ class Decoder {
         if (party != nothing) is_party[party] = true;
       }
     }
-    for (Entity& entity : gather(is_party)) found.add(std::move(entity), options.singletons);
+    const Groups groups = find_groups(described_, speeches, links_);
+    for (const auto& [group, members] : groups) {
+      is_party[group] = true;
+      for (const int member : members) is_party[member] = true;
+    }
+    if (calibration_.of_names) add_confidence(described_, ranking_, groups, *calibration_.of_names, links_);
+    Entities entities = gather(is_party);
+    name_members(described_.context.document, groups, entities);
+    for (Entity& entity : entities) found.add(std::move(entity), options.singletons);
     return found;
   }
 
@@ -73,8 +87,15 @@ class Decoder {
       constraints_[m].cast_as(character, cast_.genders[character]);
       mentions_[m].denotes = EntityType::person;
     }
+    const Tie& tie = characters_.ties[m];
+    constraints_[m].declare(tie.declared);
     weigh_entities(m);
-    if (character == nothing || entity_of_character_[character] == nothing) {
+    if (tie.antecedent != nothing && tie.probability > calibration_.threshold &&
+        (character == nothing || is_any(cast_.character_of[tie.antecedent], nothing, character))) {
+      // A term's own words say nothing about what it stands for.
+      if (tie.declared != nothing) constraints_[m] = {};
+      join(m, entity_of_[tie.antecedent], tie.probability);
+    } else if (character == nothing || entity_of_character_[character] == nothing) {
       join_likeliest(m);
     } else {
       join_character(m, entity_of_character_[character]);
@@ -235,7 +256,13 @@ Characters::Characters(const DocumentFeatures& described, const Decoding& decodi
       has_speakers(decoding.has_speakers),
       has_referents(decoding.has_referents),
       speeches(described.context, described.mentions, speakers::find_speech_spans(described.context)),
-      cast(decoding.has_cast ? find_cast(described, speeches, model) : Cast{std::vector(described.size(), nothing)}) {}
+      ties(find_ties(described, model)),
+      cast(decoding.has_cast ? find_cast(described, speeches, model) : Cast{std::vector(described.size(), nothing)}) {
+  // "The Seller" is no character of its own, however often it comes.
+  for (int m = 0; m < described.size(); ++m) {
+    if (ties[m].declared != nothing && ties[m].antecedent != nothing) cast.character_of[m] = nothing;
+  }
+}
 
 Resolution decode(const DocumentFeatures& described, const Ranking& ranking, const Characters& characters,
                   const Calibration& calibration, const ResolveOptions& options) {

@@ -78,9 +78,9 @@ std::vector<int> sieve_chains(const DocumentFeatures& described, std::vector<sie
 
 }  // namespace
 
-DocumentFeatures::DocumentFeatures(const Context& document, const SpanChooser& chooser, const WordVectors& word_vectors,
+DocumentFeatures::DocumentFeatures(const Context& document, const SpanChooser& chooser, const WordVectors& table,
                                    MentionSource mention_source)
-    : context(document), source(mention_source), breadth(chooser.breadth) {
+    : context(document), word_vectors(table), source(mention_source), breadth(chooser.breadth) {
   const std::vector<ChosenSpan> chosen =
       source == MentionSource::given ? std::vector<ChosenSpan>() : chooser.choose(context);
   std::vector<TokenRange> ranges = context.document.given_mentions;
@@ -114,7 +114,7 @@ DocumentFeatures::DocumentFeatures(const Context& document, const SpanChooser& c
                 [&] {
                   by_name = sieve_chains(*this, {exact_string, strict_head, proper_head, relaxed_head});
                 },
-                [&] { gather_vectors(word_vectors); }, [&] { index_far_antecedents(); },
+                [&] { gather_vectors(); }, [&] { index_far_antecedents(); },
                 [&] { decisions = apply_rules(context, mentions); }});
   gather_chain_facts(by_name, by_sieve);
 }
@@ -159,27 +159,27 @@ void DocumentFeatures::gather_chain_facts(const std::vector<int>& by_name, const
   }
 }
 
-void DocumentFeatures::gather_vectors(const WordVectors& word_vectors) {
+void DocumentFeatures::gather_vectors() {
   constexpr int most_words = 12;
   constexpr int block_size = 2048;
   const int width = word_vectors.dimensions();
-  std::vector<int> row_of(context.document.size());
-  for_each_block(count(row_of), block_size, [&](int begin, int end) {
-    for (int token = begin; token < end; ++token) row_of[token] = word_vectors.find(context.document.form(token));
+  vector_rows.resize(context.document.size());
+  for_each_block(count(vector_rows), block_size, [&](int begin, int end) {
+    for (int token = begin; token < end; ++token) vector_rows[token] = word_vectors.find(context.document.form(token));
   });
   vectors.reset(size(), 3 * width);
   const auto gather = [&](int i) {
     const Profile& mention = mentions[i];
-    word_vectors.add_to(vectors[i], row_of[mention.head]);
+    word_vectors.add_to(vectors[i], vector_rows[mention.head]);
     float* whole = vectors[i] + width;
     for (int token = mention.range.begin; token < std::min(mention.range.end, mention.range.begin + most_words);
          ++token) {
       if (mention.content.contains(context.word(token)) && !context.classes[token].has(WordClass::stop_word))
-        word_vectors.add_to(whole, row_of[token]);
+        word_vectors.add_to(whole, vector_rows[token]);
     }
     const float scale = 1 / std::sqrt(dot(whole, whole, width) + 1e-6F);
     for (int k = 0; k < width; ++k) whole[k] *= scale;
-    if (mention.governor != nothing) word_vectors.add_to(whole + width, row_of[mention.governor]);
+    if (mention.governor != nothing) word_vectors.add_to(whole + width, vector_rows[mention.governor]);
   };
   for_each_block(size(), block_size, [&](int begin, int end) {
     for (int i = begin; i < end; ++i) gather(i);
@@ -231,6 +231,15 @@ void DocumentFeatures::index_far_antecedents() {
     }
   }
   first_far_.push_back(count(far_antecedents_));
+}
+
+bool is_free_standing(const DocumentFeatures& described, int mention) {
+  const Profile& profile = described.mentions[mention];
+  const Context& context = described.context;
+  return !is_any(profile.role, Relation::appos, Relation::compound, Relation::flat, Relation::xcomp) &&
+         !context.tree.has_child(profile.root, Relation::cop) &&
+         (mention == 0 || described.mentions[mention - 1].root != profile.root ||
+          described.mentions[mention - 1].is_coordination);
 }
 
 }  // namespace reconcile::ranker

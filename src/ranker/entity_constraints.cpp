@@ -96,6 +96,7 @@ bool EntityConstraints::conflicts_with(const EntityConstraints& other) const {
     return ((traits_ & left) != 0 && (other.traits_ & right) != 0) ||
            ((traits_ & right) != 0 && (other.traits_ & left) != 0);
   };
+  if (declared_ != nothing && other.declared_ != nothing) return declared_ != other.declared_;
   if (character_ != nothing && other.character_ != nothing) return character_ != other.character_;
   return opposed(male, female) || opposed(cast, lifeless) || marks_.exclude(other.marks_) ||
          opposed(not_they | thing, called_they) || contrasts_with(other) || is_other_party_than(other) ||
@@ -114,6 +115,7 @@ void EntityConstraints::cast_as(int character, Gender gender) {
 
 void EntityConstraints::absorb(const EntityConstraints& other) {
   if (character_ == nothing) character_ = other.character_;
+  if (declared_ == nothing) declared_ = other.declared_;
   traits_ |= other.traits_;
   marks_.absorb(other.marks_);
   if (speaker_ == 0) speaker_ = other.speaker_;

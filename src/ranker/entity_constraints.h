@@ -18,6 +18,8 @@ class EntityConstraints {
   void absorb(const EntityConstraints& other);
   /// Two characters never meet, and what the cast knows of one replaces what a single name suggests.
   void cast_as(int character, Gender gender);
+  /// Nor do two things that the text defines apart.
+  void declare(int definition) { declared_ = definition; }
 
  private:
   enum Trait : unsigned {
@@ -52,6 +54,7 @@ class EntityConstraints {
   std::vector<WordId> addressed_by_;  ///< The speakers who call it "you".
   Distinction distinction_;
   int character_ = nothing;
+  int declared_ = nothing;
   unsigned traits_ = 0;
   NameMarks marks_;
   std::string_view first_name_;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <utility>
 
 namespace reconcile::ranker {
 namespace {
@@ -57,18 +58,33 @@ void label_mentions(const DocumentFeatures& described, const Supervision& superv
 
 }  // namespace
 
-Example make_example(const DocumentFeatures& described, const MentionFeatures& features,
-                     const Supervision& supervision) {
+bool is_linked_by_all_conventions(const DocumentFeatures& described, int mention) {
+  return described.mentions[mention].is_pronoun() ||
+         (!is_any(described.facts[mention].kind, indefinite, bare, verb) && is_free_standing(described, mention));
+}
+
+void Example::index(const Weights& weights) {
+  for (const WordId feature : std::exchange(features, {})) rows.push_back(weights.vocabulary[feature]);
+  weights.network.context.exists() ? words.index(weights.network.context.vocabulary) : void(words = {});
+}
+
+Example unlabelled_example(const DocumentFeatures& described, const MentionFeatures& features) {
   Example example{.vectors = described.vectors};
   for (int m = 0; m < described.size(); ++m) features.append(described, m, example.features);
+  for (const Passage& passage : split_into_passages(described)) example.words.add(described, passage);
+  return example;
+}
+
+Example make_example(const DocumentFeatures& described, const MentionFeatures& features,
+                     const Supervision& supervision) {
+  Example example = unlabelled_example(described, features);
   std::vector<int> entity_of = key_entities(described, supervision.key);
   const std::vector<int> labelled = entity_of;
   if (supervision.is_partial) spread_names(described, entity_of);
   label_mentions(described, supervision, entity_of, example);
 
   for (int m = 0; m < described.size(); ++m) {
-    const Profile& anaphor = described.mentions[m];
-    if (supervision.is_partial && (labelled[m] == nothing || !(anaphor.is_pronoun() || anaphor.is_proper))) continue;
+    if (supervision.is_partial && (labelled[m] == nothing || !is_linked_by_all_conventions(described, m))) continue;
     const int first = example.pairs.size();
     add_candidates(described, m, {}, example.pairs);
     const std::span<const int> antecedents = std::span(example.pairs.antecedents).subspan(first);
@@ -76,15 +92,15 @@ Example make_example(const DocumentFeatures& described, const MentionFeatures& f
       return entity_of[m] != nothing && entity_of[antecedent] == entity_of[m];
     };
     const bool has_antecedent = std::ranges::any_of(antecedents, corefers);
+    const bool is_person = described.mentions[m].animacy == Animacy::animate;
     example.anaphors.push_back({m, first, example.pairs.size(), !has_antecedent});
     for (const int antecedent : antecedents) {
       Label label = label_of(corefers(antecedent));
       if (supervision.is_partial && entity_of[antecedent] == nothing) {
         // An unlabelled pronoun or noun may be a step in the same chain; an unlabelled name is someone else.
         const Profile& a = described.mentions[antecedent];
-        label = !has_antecedent                                  ? Label::right
-                : a.is_proper || a.animacy == Animacy::inanimate ? Label::wrong
-                                                                 : Label::unknown;
+        const bool is_other = a.is_proper || (a.animacy == Animacy::inanimate && is_person);
+        label = !has_antecedent ? Label::right : is_other ? Label::wrong : Label::unknown;
       }
 
       example.links.push_back(label);

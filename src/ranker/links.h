@@ -40,6 +40,16 @@ struct Links {
 
 /// Links the "I" and "you" of each speech to those who say and hear it.
 void link_parties(const speakers::Speeches& speeches, double threshold, Links& links);
+/// The "we" of a statement is the firm that makes it.
+void link_statements(const speakers::Speeches& speeches, double threshold, Links& links);
+
+/// For each entity that is a "they" for people named apart, those people.
+using Groups = std::map<int, std::vector<int>>;
+Groups find_groups(const DocumentFeatures& described, const speakers::Speeches& speeches, Links& links);
+
+/// The chance that each mention means what its entity's name means: that of a path of links between the two.
+void add_confidence(const DocumentFeatures& described, const Ranking& ranking, const Groups& groups,
+                    const NameCalibration& calibration, Links& links);
 
 /// "Her father" is whichever man the last such phrase with that owner meant, and not another's father.
 class RoleKeeper {

@@ -49,7 +49,25 @@ Network::Network(int mention_features, int vector_size, int width, Random& rando
   pair_weights.randomise(random, 0.15F);
 }
 
-void Network::encode(std::span<const int> rows, const Matrix& vectors, Matrix& hidden) const {
+std::vector<Matrix*> Network::dense_matrices() {
+  std::vector<Matrix*> all{&pair_embeddings, &from_vectors, &outputs, &output_bias, &pair_weights};
+  std::ranges::copy(context.dense_matrices(), std::back_inserter(all));
+  return all;
+}
+
+void Network::start_learning() {
+  packed_from_vectors = packed_outputs = {};
+  context.start_learning();
+}
+
+void Network::pack() {
+  packed_from_vectors = PackedMatrix(from_vectors);
+  packed_outputs = PackedMatrix(outputs);
+  context.finish();
+}
+
+void Network::encode(std::span<const int> rows, const Matrix& vectors, const Words& words, Matrix& hidden,
+                     ContextEncoder::Trace& trace, const RecurrentBlock::Noise* noise) const {
   hidden.reset(vectors.rows, width());
   const std::size_t each = rows.size() / std::max(hidden.rows, 1);
   std::vector<const float*> embeddings;
@@ -61,6 +79,7 @@ void Network::encode(std::span<const int> rows, const Matrix& vectors, Matrix& h
     sum_rows(hidden[mention], embeddings, width());
   }
   packed_from_vectors.multiply_add(hidden, vectors, from_vectors);
+  if (!words.passages.empty()) context.forward(words, hidden, trace, noise);
   for (float& unit : hidden.values) unit = std::max(unit, 0.0F);
 }
 
@@ -89,7 +108,7 @@ bool Network::fits(int mention_features, int vector_size) const {
   return width() % matrix_alignment == 0 && mention_embeddings.has_shape(mention_features, width()) &&
          pair_embeddings.has_shape(pair_feature_rows, pair_width) && from_vectors.has_shape(vector_size, width()) &&
          outputs.has_shape(width(), columns) && output_bias.has_shape(1, columns) &&
-         pair_weights.has_shape(1, pair_width);
+         pair_weights.has_shape(1, pair_width) && (!context.exists() || context.fits(vector_size / 3, width()));
 }
 
 StoredNetwork::StoredNetwork(Network network)

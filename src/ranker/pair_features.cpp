@@ -187,6 +187,43 @@ auto modifiers(const Pair& p) {
                  m.range.last() > m.head + 1, m.is_proper);
 }
 
+/// What sort of word, of those before its head or a number after it, a mention has and the other lacks.
+enum class Extra : std::uint8_t { none, noun, adjective, name, number };
+
+Extra extra_word(const Context& context, const Profile& mention, const Profile& other) {
+  constexpr int reach = 4;
+  Extra found = Extra::none;
+  for (int token = std::max(mention.range.begin, mention.head - reach);
+       token < std::min(mention.range.end, mention.head + 2); ++token) {
+    const Tag tag = context.tag(token);
+    const bool is_name = is_proper_noun(tag) || context.name_type(token) == NameType::norp;
+    const Extra sort = tag == Tag::CD      ? Extra::number
+                       : is_name           ? Extra::name
+                       : is_adjective(tag) ? Extra::adjective
+                       : is_noun(tag)      ? Extra::noun
+                                           : Extra::none;
+    const WordId word = context.word(token);
+    if (sort > found && mention.content.contains(word) && !other.content.contains(word)) found = sort;
+  }
+  return found;
+}
+
+/// "The 2019 survey" is not "the 2023 survey", though "the new survey" may be either.
+auto rival_modifiers(const Pair& p) {
+  const bool compares = p.are_nouns && p.same_lemma;
+  const Extra of_a = compares ? extra_word(p.context, p.a, p.m) : Extra::none;
+  const Extra of_m = compares ? extra_word(p.context, p.m, p.a) : Extra::none;
+  return combine(up_to<Extra::number>(of_a), up_to<Extra::number>(of_m), compares, p.same_sentence, p.m.is_proper,
+                 p.m.name_type == NameType::person);
+}
+
+/// A text that opens with "a retired teacher" goes on to name her.
+auto introduction(const Pair& p) {
+  const bool is_new = p.of_m.chain_rank == 0 && p.of_m.lemma_repeats.first == 0;
+  return combine(up_to<verb>(p.of_a.kind), up_to<bare>(p.kind), is_new, p.a.sentence == 0, p.a.is_subject(),
+                 p.m.is_subject(), p.a.animacy == p.m.animacy);
+}
+
 auto names(const Pair& p) {
   const Profile& a = p.a;
   const Profile& m = p.m;
@@ -305,6 +342,8 @@ constexpr auto table = std::to_array<Feature>({
     feature<verb_similarity>("verb_similarity"),
     feature<voices>("voices"),
     feature<speaker_and_hearer>("speaker_and_hearer"),
+    feature<rival_modifiers>("rival_modifiers"),
+    feature<introduction>("introduction"),
 });
 
 /// Each feature's first row, and last the number of rows.

@@ -2,6 +2,7 @@
 
 #include "reconcile/core/log.h"
 #include "reconcile/ranker/calibration.h"
+#include "reconcile/ranker/taught_examples.h"
 #include "reconcile/ranker/training_views.h"
 
 namespace reconcile {
@@ -34,23 +35,24 @@ class RankerResolver : public Resolver {
     Network& network = weights_.network;
     const bool continues = weights_.vectors != nullptr;
     if (!continues) weights_.vectors = data.vectors(most_vector_words);
+    const std::vector<std::string> files =
+        extra_.teaching.texts.empty() ? std::vector<std::string>() : data.prepare_lessons(extra_.teaching);
     std::vector<ExampleGroup> groups;
     {
       const TrainingViews views(data, extra_, lexicon);
       views.teach_spans(weights_.chooser);
       groups = views.examples(weights_);
     }
-    index_examples(groups, weights_.vocabulary);
-    Random random(data.seed);
-    if (!continues) network = {weights_.vocabulary.size(), 3 * weights_.vectors->dimensions(), settings_.width, random};
-    network.packed_from_vectors = network.packed_outputs = {};
+    const LessonStream lessons{count(files),
+                               [&](int part) { return read_taught_examples(files[part], weights_, lexicon); }};
+    if (!continues) start_network({groups, lessons}, data.seed);
     TrainingSettings settings = settings_;
     // Large steps would wipe out what the model knows.
     if (continues) settings.rate /= 4;
 
     const auto rank = [&](const DocumentFeatures& described, int) { return rank_antecedents(weights_, described); };
     DevSet watched(data, data.reannotate(data.dev, {}), lexicon, weights_, decoding_, data.mentions);
-    train_network(network, groups, settings, data.seed, [&](int epoch) {
+    train_network(weights_, groups, lessons, settings, data.seed, [&](int epoch) {
       watched.rank(rank);
       log::info("epoch {} of {}: CoNLL {:.2f} on dev, with its own and with predicted layers", epoch + 1,
                 settings.epochs, 100 * watched.score({}, decoding_.singletons).score(Metric::conll).f1);
@@ -71,6 +73,18 @@ class RankerResolver : public Resolver {
   }
 
  private:
+  void start_network(Vocabularies vocabularies, std::uint64_t seed) {
+    Random random(seed);
+    const int vector_size = weights_.vectors->dimensions();
+    weights_.vocabulary = std::move(vocabularies.mentions);
+    weights_.network = {weights_.vocabulary.size(), 3 * vector_size, settings_.width, random};
+    if (settings_.context_depth == 0) return;
+    weights_.network.context = {
+        std::move(vocabularies.words),
+        {settings_.context_width, settings_.context_depth, vector_size, settings_.width, vocabularies.teacher_width},
+        random};
+  }
+
   TrainingSettings settings_{};
   ExtraData extra_;
   ThresholdSearch search_;

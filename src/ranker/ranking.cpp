@@ -12,15 +12,23 @@ constexpr float least_probability = 1e-4F;
 
 }  // namespace
 
-Matrix encode_mentions(const Weights& weights, const DocumentFeatures& described, int begin, int end) {
+Matrix encode_mentions(const Weights& weights, const DocumentFeatures& described, const Passage& passage) {
+  const int begin = passage.first_mention;
+  const int end = passage.end_mention;
   std::vector<WordId> hashes;
   for (int i = begin; i < end; ++i) weights.mention_features.append(described, i, hashes);
   std::vector<int> rows(hashes.size());
   std::ranges::transform(hashes, rows.begin(), [&](WordId hash) { return weights.vocabulary[hash]; });
   Matrix vectors(end - begin, described.vectors.columns);
   std::copy(described.vectors[begin], described.vectors[end], vectors[0]);
+  Words words;
+  if (weights.network.context.exists()) {
+    words.add(described, passage);
+    words.index(weights.network.context.vocabulary);
+  }
   Matrix hidden;
-  weights.network.encode(rows, vectors, hidden);
+  thread_local ContextEncoder::Trace trace;
+  weights.network.encode(rows, vectors, words, hidden, trace);
   return hidden;
 }
 
@@ -34,6 +42,7 @@ Ranking rank_antecedents(const DocumentFeatures& described, const Matrix& projec
     is_live.push_back(described.source == MentionSource::given || described.mentions[i].is_pronoun() ||
                       projected[i][Network::in_chain] > pruning_odds);
     ranking.is_referring.push_back(is_supplied || projected[i][Network::referring] > 0);
+    ranking.in_chain.push_back(projected[i][Network::in_chain]);
   }
   for_each_block(described.size(), block_size, [&](int begin, int end) {
     CandidatePairs pairs;
@@ -60,10 +69,11 @@ Ranking rank_antecedents(const DocumentFeatures& described, const Matrix& projec
 Ranking rank_antecedents(const Weights& weights, const DocumentFeatures& described, const Skip& skip) {
   const Network& network = weights.network;
   Matrix projected(described.size(), Network::columns);
-  for_each_block(described.size(), block_size, [&](int begin, int end) {
+  const std::vector<Passage> passages = split_into_passages(described);
+  parallel_for(count(passages), [&](int i) {
     Matrix block;
-    network.project(encode_mentions(weights, described, begin, end), block);
-    std::ranges::copy(block.values, projected[begin]);
+    network.project(encode_mentions(weights, described, passages[i]), block);
+    std::ranges::copy(block.values, projected[passages[i].first_mention]);
   });
   const auto score = [&](int m, const CandidatePairs& pairs, float* scores) {
     std::array<float, Network::pair_width> hidden{};

@@ -21,6 +21,7 @@ class ReferentChooser {
         ranking_(ranking),
         speeches_(characters.speeches),
         cast_(characters.cast),
+        ties_(characters.ties),
         weights_(trace != nullptr ? trace->weights : &characters.referents.weights),
         threshold_(threshold),
         trace_(trace),
@@ -49,6 +50,7 @@ class ReferentChooser {
   /// "He", "she" and the like of "the girl". For "it" and "they" the ranker's links are better.
   [[nodiscard]] bool is_open(int m) const {
     const Profile& mention = mentions_[m];
+    if (ties_[m].antecedent != nothing) return false;
     if (mention.is_pronoun()) return third_person_index(mention) != nothing && described_.facts[m].kind == he_or_she;
     return is_any(described_.facts[m].kind, definite, demonstrative) && mention.animacy == Animacy::animate &&
            !mention.is_proper && mention.number == Number::singular && mention.head == mention.range.last() &&
@@ -167,6 +169,7 @@ class ReferentChooser {
   const Ranking& ranking_;
   const speakers::Speeches& speeches_;
   const Cast& cast_;
+  const std::vector<Tie>& ties_;
   const LinearModel* weights_;
   double threshold_;
   ReferentTrace* trace_;

@@ -28,4 +28,22 @@ void link_parties(const speakers::Speeches& speeches, double threshold, Links& l
   }
 }
 
+void link_statements(const speakers::Speeches& speeches, double threshold, Links& links) {
+  constexpr float own_statement = 0.85F;
+  for (int s = 0; s < count(speeches.all) && own_statement > threshold; ++s) {
+    const int tag = speeches.all[s].tag;
+    if (tag == nothing) continue;
+    const Profile& speaker = speeches.mentions[tag];
+    if (!speaker.is(PronounGroup::it) && speaker.meaning->type != SemanticType::organization) continue;
+    const std::vector<int>& spoken = speeches.mentions_in(s);
+    // The name finder takes some people for firms, but a firm never says "I".
+    if (std::ranges::any_of(spoken, [&](int m) { return speeches.mentions[m].is(PronounGroup::i); }) ||
+        links.people[links.entity_of[tag]].gender() != Gender::unknown)
+      continue;
+    for (const int m : spoken) {
+      if (speeches.mentions[m].is(PronounGroup::we)) links.move(m, links.entity_of[tag], own_statement);
+    }
+  }
+}
+
 }  // namespace reconcile::ranker

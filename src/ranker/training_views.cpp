@@ -49,8 +49,13 @@ std::vector<TokenRange> candidate_spans(const Context& context, const SpanChoose
 }
 
 ExtraData ExtraData::from(const Options& options) {
+  const std::vector<std::string> folders = options.paths("lessons");
+  Teaching teaching{options.paths("unlabelled"), options.text("teacher", "accurate")};
+  if (!teaching.texts.empty() && folders.size() != 1)
+    options.fail("lessons", "must be one folder", "name one in which to keep what the teacher makes of the texts");
+  if (!folders.empty()) teaching.folder = folders[0];
   return {options.paths("other_layers"), options.paths("all_mentions"), options.paths("generated"),
-          options.paths("partial"), options.paths("jackknife")};
+          options.paths("partial"), options.paths("jackknife"), teaching};
 }
 
 TrainingViews::TrainingViews(const TrainingData& data, const ExtraData& extra, const Lexicon& lexicon)
@@ -98,7 +103,8 @@ void TrainingViews::for_each_view(const Weights& weights, const std::function<vo
                     group,
                     is_partial ? partial_chance : generated_chance,
                     {{record.document, lexicon_}, chooser, vectors, MentionSource::predicted},
-                    {.key = record.key, .is_partial = is_partial, .has_true_spans = false}});
+                    {.key = record.key, .is_partial = is_partial, .has_true_spans = false},
+ is_partial ? std::string_view(record.location.file) : ""});
     }
     const int number = (group - extras()) / groups_a_document;
     const Views& views = documents_[number];

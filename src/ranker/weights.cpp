@@ -2,40 +2,60 @@
 
 namespace reconcile::ranker {
 
-double Calibration::operator()(double probability) const {
+double Scaling::operator()(double probability) const {
   const double clipped = std::clamp(probability, 1e-4, 1 - 1e-4);
   return logistic(slope * std::log(clipped / (1 - clipped)) + shift);
 }
+
+namespace {
+
+struct Calibrations {
+  std::array<Calibration, 3> all;
+
+  void fields(auto& archive) { archive(all[0], all[1], all[2]); }
+};
+
+}  // namespace
 
 void Weights::save(ModelFile& file) const {
   file.put("spans", chooser);
   file.put("mention_features", vocabulary);
   file.put("ranker", StoredNetwork(network));
-  file.put("calibration", calibrations);
+  if (network.context.exists()) file.put("context", network.context);
+  file.put("calibration", Calibrations{calibrations});
+  if (name_calibration) file.put("name_calibration", *name_calibration);
   file.put("vectors", *vectors);
 }
 
 void Weights::load(const ModelFile& file) {
   file.read("spans", chooser);
   file.read("mention_features", vocabulary);
-  file.read("calibration", calibrations);
+  calibrations = file.get<Calibrations>("calibration").all;
+  if (file.has("name_calibration")) name_calibration = file.get<NameCalibration>("name_calibration");
   mention_features = MentionFeatures(file);
   network = file.get<StoredNetwork>("ranker").expanded();
   network.pair_embeddings = arrange_pair_rows(file, network.pair_embeddings);
+  if (file.has("context")) {
+    file.read("context", network.context);
+    file.require(network.context.exists());
+  }
   vectors = load_vectors(file);
   file.require(fit_together());
   network.pack();
 }
 
 FeatureSets Weights::feature_sets() const {
-  return {{"span", {.version = SpanChooser::version}},
-          {"mention", mention_features.describe()},
-          {"pair", pair_feature_set()}};
+  FeatureSets sets{{"span", {.version = SpanChooser::version}},
+                   {"mention", mention_features.describe()},
+                   {"pair", pair_feature_set()}};
+  if (network.context.exists()) sets["word"] = {.version = ContextEncoder::feature_version};
+  return sets;
 }
 
 Calibration Weights::calibration_for(const ResolveOptions& options) const {
   Calibration calibration = calibrations.at(static_cast<int>(options.mentions));
   calibration.threshold = options.threshold.value_or(calibration.threshold);
+  if (name_calibration) calibration.of_names = &*name_calibration;
   return calibration;
 }
 

@@ -22,7 +22,7 @@ std::string with_first_letter(std::string text, bool is_capital) {
 
 class Rewriter {
  public:
-  Rewriter(const Document& document, const Entities& entities, double threshold)
+  Rewriter(const Document& document, const Resolution& found, double threshold)
       : document_(document),
         name_of_(index_by_token(document.named_entities, document.size())),
         quotation_of_(index_by_token(document.quotations, document.size())),
@@ -33,7 +33,8 @@ class Rewriter {
       return times;
     };
     apostrophe_ = uses("’") + uses("“") > uses("'") ? "’" : "'";
-    for (const Entity& entity : entities) note_pronouns(entity, threshold);
+    for (const Entity& entity : found.entities) note_pronouns(entity, threshold);
+    for (int place = 0; place < found.size(); ++place) note_group(found, found.party(place), threshold);
   }
 
   [[nodiscard]] std::string rewrite() const {
@@ -83,10 +84,11 @@ class Rewriter {
     return true;
   }
 
-  [[nodiscard]] bool is_plural(TokenRange name) const {
-    const std::span<const Tag> tags(&document_.tags[name.begin], name.size());
-    return is_plural_noun(tags.back()) || std::ranges::count(tags, Tag::CC) > 0;
+  [[nodiscard]] bool is_list(TokenRange name) const {
+    return std::ranges::count(std::span(&document_.tags[name.begin], name.size()), Tag::CC) > 0;
   }
+
+  [[nodiscard]] bool is_plural(TokenRange name) const { return is_plural_noun(document_.tags[name.last()]) || is_list(name); }
 
   /// "They are" cannot become "the company are".
   [[nodiscard]] bool would_break_agreement(TokenRange name, int token) const {
@@ -97,14 +99,46 @@ class Rewriter {
     return false;
   }
 
-  void note_pronouns(const Entity& entity, double threshold) {
+  struct Naming {
+    TokenRange name;
+    Mention mention;
+  };
+
+  [[nodiscard]] std::optional<Naming> naming_of(const Entity& entity) const {
     Entity usable;
     std::ranges::copy_if(entity, std::back_inserter(usable),
                          [&](const Mention& mention) { return is_usable_name(mention); });
-    if (usable.empty()) return;
+    if (usable.empty()) return std::nullopt;
     const Mention& named = best_name(document_, usable);
     TokenRange name = named.label;
     if (name.begin > named.range.begin && is_any(document_.words[name.begin - 1], "a"_w, "an"_w, "the"_w)) --name.begin;
+    return Naming{name, named};
+  }
+
+  void note_group(const Resolution& found, const Entity& group, double threshold) {
+    const std::vector<Member>& members = group[0].members;
+    if (members.size() != 2) return;
+    const std::optional<Naming> first = naming_of(found.party(members[0].entity));
+    const std::optional<Naming> last = naming_of(found.party(members[1].entity));
+    if (!first || !last) return;
+    for (const Mention& mention : group) {
+      const int token = mention.range.begin;
+      const Pronoun pronoun = pronoun_of(document_.words[token]);
+      if (pronoun.group != PronounGroup::they || pronoun.form == PronounForm::reflexive ||
+          document_.contracted_words.contains(token) || mention.confidence.value_or(1) < threshold)
+        continue;
+      if (reads_alike_at(first->name, token) && reads_alike_at(last->name, token) && !is_fixed_phrase(true, token) &&
+          contracted_verb(token)) {
+        names_[token] = last->name;
+        first_members_[token] = first->name;
+      }
+    }
+  }
+
+  void note_pronouns(const Entity& entity, double threshold) {
+    const std::optional<Naming> naming = naming_of(entity);
+    if (!naming) return;
+    const auto& [name, named] = *naming;
     int described_until = 0;
     for (const Mention& mention : entity) {
       const int token = mention.range.begin;
@@ -119,7 +153,7 @@ class Rewriter {
       if (document_.contracted_words.contains(token)) continue;
       if (!pronoun || pronoun.person() != 3 || pronoun.form == PronounForm::reflexive || probability < threshold)
         continue;
-      if (reads_alike_at(name, token) && !would_break_agreement(name, token) && !is_fixed_phrase(name, token) &&
+      if (reads_alike_at(name, token) && !would_break_agreement(name, token) && !is_fixed_phrase(is_list(name), token) &&
           contracted_verb(token))
         names_[token] = name;
     }
@@ -137,8 +171,7 @@ class Rewriter {
            (is_proper_noun(document_.tags[token]) || !opens_sentence || form == "I" || is_proper_adjective);
   }
 
-  [[nodiscard]] std::string replacement(int pronoun, int depth) const {
-    const TokenRange name = names_.at(pronoun);
+  [[nodiscard]] std::string spelling(TokenRange name, int pronoun, int depth) const {
     std::string text;
     for (int token = name.begin; token < name.end; ++token) {
       // What "a doctor" introduced is "the doctor" from then on.
@@ -155,7 +188,13 @@ class Rewriter {
       }
       if (token < name.last() && document_.space_after(token)) text += ' ';
     }
-    text = with_first_letter(text, keeps_capital(name.begin));
+    return with_first_letter(text, keeps_capital(name.begin));
+  }
+
+  [[nodiscard]] std::string replacement(int pronoun, int depth) const {
+    const TokenRange name = names_.at(pronoun);
+    std::string text = spelling(name, pronoun, depth);
+    if (first_members_.contains(pronoun)) text = spelling(first_members_.at(pronoun), pronoun, depth) + " and " + text;
     const bool is_possessive =
         pronoun_of(document_.words[pronoun]).form == PronounForm::possessive || document_.tags[pronoun] == Tag::PRPS;
     if (!is_possessive) return text;
@@ -201,11 +240,10 @@ class Rewriter {
   }
 
   /// Where only a pronoun will do: "isn't he?", and "both of them" for two names.
-  [[nodiscard]] bool is_fixed_phrase(TokenRange name, int token) const {
+  [[nodiscard]] bool is_fixed_phrase(bool is_list, int token) const {
     const auto word = [&](int at) { return at >= 0 && at < document_.size() ? document_.words[at] : 0; };
     const int verb = token - (word(token - 1) == "n't"_w ? 2 : 1);
     const bool is_tag_question = word(token + 1) == "?"_w && word(verb - 1) == ","_w && is_verb(document_.tags[verb]);
-    const bool is_list = std::ranges::count(std::span(&document_.tags[name.begin], name.size()), Tag::CC) > 0;
     const bool is_share =
         word(token - 1) == "of"_w && token > 1 &&
         (document_.tags[token - 2] == Tag::CD || classes_of(word(token - 2)).has(WordClass::indefinite_pronoun));
@@ -218,12 +256,13 @@ class Rewriter {
   std::vector<int> turn_of_;
   std::string_view apostrophe_;
   std::map<int, TokenRange> names_;  ///< For each pronoun to replace.
+  std::map<int, TokenRange> first_members_;  ///< For that of a group, the name that goes before "and".
 };
 
 }  // namespace
 
-std::string rewrite_pronouns(const Document& document, const Entities& entities, double threshold) {
-  return Rewriter(document, entities, threshold).rewrite();
+std::string rewrite_pronouns(const Document& document, const Resolution& found, double threshold) {
+  return Rewriter(document, found, threshold).rewrite();
 }
 
 }  // namespace reconcile

@@ -40,8 +40,9 @@ bool add_once(std::vector<Value>& values, Value value) {
 }  // namespace
 
 std::vector<Person> describe_people(const Speeches& speeches, const Linking& linking) {
-  std::vector<Person> people(speeches.mentions.size());
-  for (int m = 0; m < count(people); ++m) {
+  const int size = count(speeches.mentions);
+  std::vector<Person> people(size == 0 ? 0 : std::max(size, std::ranges::max(linking.entity_of) + 1));
+  for (int m = 0; m < size; ++m) {
     const Profile& mention = speeches.mentions[m];
     Person& person = people[linking.entity_of[m]];
     ++person.mentions;

@@ -11,7 +11,7 @@
 namespace reconcile {
 namespace {
 
-struct Lesson {
+struct Practice {
   std::vector<LinearExample> examples;
   int right = 0;  ///< How many of them the weights got right.
 };
@@ -54,12 +54,12 @@ std::map<int, Meant> meanings_of(const ReferentTrace& trace, const std::vector<i
   return meant;
 }
 
-Lesson learn_from(const Record& record, bool is_partial, const Model& ranker, const LinearModel* weights) {
+Practice learn_from(const Record& record, bool is_partial, const Model& ranker, const LinearModel* weights) {
   ReferentTrace trace{weights};
   std::ignore = ranker.resolve(record.document, {.referent_trace = &trace});
   const std::vector<int> chains = chains_of(record, trace.mentions);
   const std::map<int, Meant> meant = meanings_of(trace, chains);
-  Lesson lesson;
+  Practice practice;
   for (ReferentTrace::Choice& choice : trace.choices) {
     const int chain = chains[choice.mention];
     if (is_partial && chain == nothing) continue;
@@ -73,20 +73,20 @@ Lesson learn_from(const Record& record, bool is_partial, const Model& ranker, co
       const int votes = option.votes >= 100 ? 2 : option.votes > 0 ? 1 : 0;
       if (option.chain == chain && votes > best_votes) std::tie(right, best_votes) = std::pair(i, votes);
     }
-    lesson.right += right == choice.chosen ? 1 : 0;
-    lesson.examples.push_back({std::move(choice.options), right});
+    practice.right += right == choice.chosen ? 1 : 0;
+    practice.examples.push_back({std::move(choice.options), right});
   }
-  return lesson;
+  return practice;
 }
 
-Lesson learn_from(const std::vector<Record>& records, bool is_partial, const Model& ranker,
+Practice learn_from(const std::vector<Record>& records, bool is_partial, const Model& ranker,
                   const LinearModel* weights) {
-  std::vector<Lesson> lessons(records.size());
-  parallel_for(count(records), [&](int i) { lessons[i] = learn_from(records[i], is_partial, ranker, weights); });
-  Lesson all;
-  for (Lesson& lesson : lessons) {
-    std::ranges::move(lesson.examples, std::back_inserter(all.examples));
-    all.right += lesson.right;
+  std::vector<Practice> practices(records.size());
+  parallel_for(count(records), [&](int i) { practices[i] = learn_from(records[i], is_partial, ranker, weights); });
+  Practice all;
+  for (Practice& practice : practices) {
+    std::ranges::move(practice.examples, std::back_inserter(all.examples));
+    all.right += practice.right;
   }
   return all;
 }
@@ -116,9 +116,9 @@ TrainedFile train_referent_file(const ReferentSetup& setup, const InputOptions& 
     // The first round follows the ranker, which the model will not, so only the later ones add up.
     if (round == 1) examples.clear();
     for (const bool is_partial : {false, true}) {
-      Lesson lesson =
+      Practice practice =
           learn_from(is_partial ? partial : splits.train, is_partial, ranker, round == 0 ? nullptr : &model.weights);
-      std::ranges::move(lesson.examples, std::back_inserter(examples));
+      std::ranges::move(practice.examples, std::back_inserter(examples));
     }
     if (examples.empty())
       throw InputError({join(setup.corpus.train, ", ")}, "the training documents have no \"he\" or \"she\"",
@@ -127,8 +127,8 @@ TrainedFile train_referent_file(const ReferentSetup& setup, const InputOptions& 
     model.weights.train(examples, setup.settings, setup.corpus.seed);
   }
   const auto accuracy = [&](const LinearModel* weights) {
-    const Lesson lesson = learn_from(splits.dev, false, ranker, weights);
-    return 100.0 * lesson.right / std::max(count(lesson.examples), 1);
+    const Practice practice = learn_from(splits.dev, false, ranker, weights);
+    return 100.0 * practice.right / std::max(count(practice.examples), 1);
   };
   TrainedFile trained{.dev_report = fmt::format("referents {:.1f}% right, against {:.1f}% for the ranker's own links\n",
                                                 accuracy(&model.weights), accuracy(nullptr))};

@@ -8,6 +8,7 @@
 #include "reconcile/metrics/entity_scores.h"
 #include "reconcile/metrics/report.h"
 #include "reconcile/models/catalogue.h"
+#include "reconcile/training/lessons.h"
 
 namespace reconcile {
 namespace {
@@ -71,6 +72,7 @@ TrainingData gather_data(const Setup& setup, const InputOptions& input, const An
   data.reannotate = [annotation](const std::vector<Record>& records, const std::vector<std::string>& folds) {
     return reannotate(records, folds, annotation);
   };
+  data.prepare_lessons = [annotation](const Teaching& teaching) { return prepare_lessons(teaching, annotation); };
   return data;
 }
 

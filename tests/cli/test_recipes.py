@@ -17,10 +17,10 @@ class Scripts(ProgramTest):
         result = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True)
         self.assertEqual(result.stdout.count("CoNLL"), 4, result.stderr)
 
+    @needs_corpora
     def test_generated_text_is_well_formed(self):
-        lines = subprocess.check_output(
-            [sys.executable, "-B", ROOT / "scripts/training_data/generate_text.py"], text=True
-        )
+        command = [sys.executable, "-B", "-m", "training_data.generate_text"]
+        lines = subprocess.check_output(command, text=True, cwd=ROOT / "scripts", env=os.environ | {"RECONCILE_DATA": str(DATA.resolve())})
         for record in map(json.loads, lines.splitlines()):
             self.assertFalse(set(record["text"]) & set("[]{}¶_"), record["text"])
         sample = self.write("sample.jsonl", "".join(lines.splitlines(True)[:200]))

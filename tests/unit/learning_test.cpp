@@ -1,6 +1,6 @@
 #include "catch.h"
 #include "documents.h"
-#include "reconcile/annotate/recurrent_block.h"
+#include "reconcile/learn/recurrent_block.h"
 #include "reconcile/recall/embedding_ranker.h"
 #include "reconcile/recall/feature_lr.h"
 

@@ -1,32 +1,13 @@
 #include "catch.h"
-#include "documents.h"
-#include "reconcile/models/layers.h"
+#include "marked_text.h"
 #include "reconcile/models/model.h"
-#include "reconcile/ranker/decoder.h"
+#include "reconcile/ranker/taught_examples.h"
 #include "reconcile/ranker/trainer.h"
 
 using namespace reconcile;
 using namespace reconcile::ranker;
 
 namespace {
-
-/// A text whose mentions are the listed spans.
-struct Marked {
-  Marked(const std::string& text, const std::vector<std::string>& spans) : document(prepare(text, spans)) {}
-
-  static Document prepare(const std::string& text, const std::vector<std::string>& spans) {
-    Document document = test::parse(text, Format::text).document;
-    complete_layers(document);
-    for (const std::string& span : spans) document.given_mentions.push_back(test::find_span(document, span));
-    return document;
-  }
-
-  Document document;
-  Context context{document, built_in_lexicon()};
-  DocumentFeatures described{context, SpanChooser(), *built_in_vectors(), MentionSource::given};
-  Decoding decoding{{"{}", ""}};
-  Characters characters{described, decoding};
-};
 
 /// Decodes as if the network were sure that each mention goes with the one before it.
 std::string chained(const std::string& text, const std::vector<std::string>& spans) {
@@ -87,19 +68,28 @@ TEST_CASE("a name stays reachable at any distance, among a bounded number of can
 }
 
 TEST_CASE("the ranker's gradients are right") {
+  const auto [has_context, is_taught] = GENERATE(table<bool, bool>({{false, false}, {true, false}, {true, true}}));
   const Marked marked("Anna met Tom. She liked him.", {"Anna", "Tom", "She", "him"});
   const std::vector<TokenRange>& spans = marked.document.given_mentions;
   const Entities key{{{spans[0]}, {spans[2]}}, {{spans[1]}, {spans[3]}}};
-  std::vector<ExampleGroup> groups{{{make_example(marked.described, {}, {key, false, &spans})}}};
-  FeatureIndex index;
-  index_examples(groups, index);
   Random random(4);
-  Network network(index.size(), marked.described.vectors.columns, 16, random);
+  Matrix states(marked.document.size(), 16);
+  states.randomise(random, 1);
+  Lesson lesson{.states = ByteMatrix(states)};
+  lesson.mentions = {{spans[0], 0.9F}, {spans[1], 0.8F}, {spans[2], 1, {{0, 0.7F}, {1, 0.1F}}}, {spans[3], 1, {{1, 0.9F}}}};
+  std::vector<ExampleGroup> groups{{{is_taught ? make_taught_example(marked.described, {}, lesson)
+                                               : make_example(marked.described, {}, {key, false, &spans})}}};
+  const Vocabularies vocabularies(groups, {});
+  const int vector_size = marked.described.vectors.columns;
+  Weights trained{.vocabulary = vocabularies.mentions, .network = {vocabularies.mentions.size(), vector_size, 16, random}};
+  Network& network = trained.network;
+  if (has_context) network.context = {vocabularies.words, {16, 2, vector_size / 3, 16, vocabularies.teacher_width}, random};
+  groups[0].views[0].index(trained);
   const Dropout none(0, 1);
   Gradient gradient(network);
   Gradient unused(network);
   const auto loss = [&](Gradient& into) {
-    return add_gradient(network, {groups[0].views.data()}, {none, 0, random}, into);
+    return add_gradient(network, {groups[0].views.data()}, {none, 0, random}, 1, into);
   };
   loss(gradient);
   // Along the gradient itself, the loss must rise at the rate of its length.
@@ -114,4 +104,32 @@ TEST_CASE("the ranker's gradients are right") {
     CHECK((above - loss(unused)) / 2e-3 == Approx(length).epsilon(0.05));
     move(1e-3F);
   }
+}
+
+TEST_CASE("a text's own labels overrule a teacher who misses a link") {
+  const Marked marked("A nurse won. Anna Berg smiled.", {"A nurse", "Anna Berg"});
+  const std::vector<TokenRange>& spans = marked.document.given_mentions;
+  Lesson lesson{.mentions = {{spans[0], 0.1F}, {spans[1], 0.1F, {{0, 0.1F}}}}};
+  CHECK(make_taught_example(marked.described, {}, lesson).taught.links.at(0) == Approx(0.1));
+  lesson.chains = {spans};
+  CHECK(make_taught_example(marked.described, {}, lesson).taught.links.at(0) == Approx(0.73));
+}
+
+TEST_CASE("passages cover every word and mention once, even with no end of a sentence") {
+  const std::string piece = GENERATE("A dog saw a cat. ", "dogs and ");
+  std::string text;
+  for (int i = 0; i < 1000; ++i) text += piece;
+  Document document = test::parse(text, Format::text).document;
+  complete_layers(document);
+  const Context context(document, built_in_lexicon());
+  const DocumentFeatures described(context, SpanChooser(), *built_in_vectors(), MentionSource::predicted);
+  Passage last;
+  for (const Passage& passage : split_into_passages(described)) {
+    CHECK(passage.words.begin == last.words.end);
+    CHECK(passage.first_mention == last.end_mention);
+    CHECK(passage.words.size() < 1600);
+    last = passage;
+  }
+  CHECK(last.words.end == document.size());
+  CHECK(last.end_mention == described.size());
 }

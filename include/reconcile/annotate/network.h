@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "reconcile/annotate/recurrent_block.h"
+#include "reconcile/learn/recurrent_block.h"
 
 namespace reconcile {
 

@@ -20,6 +20,12 @@ struct Alternative {
 };
 constexpr int most_alternatives = 3;
 
+/// One of the people whom a "they" stands for.
+struct Member {
+  int entity = nothing;  ///< Numbered as a quotation's people are.
+  TokenRange name;
+};
+
 struct Mention {
   TokenRange range;
   int head = nothing;
@@ -31,10 +37,12 @@ struct Mention {
   int empty_node = 0;                      ///< For an unspoken mention, whose range is empty: its number at that place.
   EntityType denotes = EntityType::other;  ///< By its own words.
   bool narrates = false;                   ///< An "I" outside any speech or turn.
-  int party = nothing;  ///< While a resolver runs, the number that the quotations know its entity by.
+  int party = nothing;  ///< While a resolver runs, the number that quotations and groups know its entity by.
+  std::optional<float> confidence;  ///< That it means what its entity's name means.
+  std::vector<Member> members;      ///< On the first mention of a group.
 
   void fields(auto& archive) {
-    archive(range, head, type, label, probability, gaps, alternatives, empty_node, denotes, narrates);
+    archive(range, head, type, label, probability, gaps, alternatives, empty_node, denotes, narrates, confidence, members);
   }
 };
 
@@ -57,11 +65,13 @@ struct Resolution {
   Entities entities;
   /// Absent if the resolver has not looked for them. Their people count through `entities` and then `bystanders`.
   std::optional<std::vector<Utterance>> quotations;
-  Entities bystanders;  ///< Mentioned once, and kept only because a quotation points at them.
+  /// Mentioned once, and kept only as groups, their members or the people of quotations, who come last.
+  Entities bystanders;
+  int group_bystanders = 0;
 
   /// As an entity, as a bystander or not at all.
   void add(Entity entity, Singletons singletons);
-  /// Turns the quotations' people from the mentions' `party` numbers into places.
+  /// Turns the members and the quotations' people from the mentions' `party` numbers into places.
   void number_parties();
   [[nodiscard]] int size() const { return count(entities) + count(bystanders); }
   [[nodiscard]] std::span<const Utterance> listed_quotations() const {
@@ -73,7 +83,7 @@ struct Resolution {
 
   void fields(auto& archive) {
     std::vector<Utterance> listed = quotations.value_or(std::vector<Utterance>());
-    archive(entities, listed, bystanders);
+    archive(entities, listed, bystanders, group_bystanders);
     if (!quotations) quotations = std::move(listed);
   }
 };
@@ -86,9 +96,10 @@ void sort_entities(Entities& entities);
 /// The mentions with equal labels, as sorted entities. A label is a small number, or `nothing` to leave one out.
 Entities group_mentions(const std::vector<Mention>& mentions, const std::vector<int>& labels, Singletons singletons);
 
-/// The entity's fullest proper name among those that the text much uses or, failing that, its first noun phrase without
-/// later modifiers. One stray name or description does not name an entity that is mentioned very often.
+/// The entity's fullest proper name among those that the text much uses or, failing that, the first phrase with its
+/// commonest noun, without later modifiers. One stray name or description does not name an entity that is mentioned very often.
 const Mention& best_name(const Document& document, const Entity& entity);
+/// A group goes by its members' names.
 std::string entity_name(const Document& document, const Entity& entity);
 /// Of the entities and then the bystanders.
 std::vector<std::string> party_names(const Document& document, const Resolution& found);

@@ -15,6 +15,7 @@ struct EntitySummary {
   std::string_view type;
   std::vector<std::string> aliases;   ///< Its distinct names, commonest first.
   std::vector<std::string> pronouns;  ///< Of "he", "she", "it" and "they", those used for it, commonest first.
+  std::vector<std::size_t> members;
   bool is_narrator = false;
 };
 

@@ -46,6 +46,8 @@ struct Matrix {
   void reshape(int row_count, int column_count);
   /// Resizes, and makes every row a copy of `row`'s one row.
   void repeat(const Matrix& row, int row_count);
+  /// Adds the rows of another at the end.
+  void append(const Matrix& later);
   /// Fills with uniform noise of this standard deviation.
   void randomise(Random& random, float deviation);
   [[nodiscard]] Matrix transposed() const;

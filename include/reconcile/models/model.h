@@ -31,6 +31,7 @@ class Model {
   /// `document` must have been through `complete_layers`.
   [[nodiscard]] Resolution resolve(const Document& document, const ResolveOptions& options,
                                    bool wants_quotations = false) const;
+  [[nodiscard]] Lesson teach(const Document& document) const { return resolver().teach({document, lexicon()}); }
   [[nodiscard]] ModelFile to_file(const std::string& training_config) const;
   /// Changes with the weights and the config.
   [[nodiscard]] WordId fingerprint() const { return mix(weights_, hash_bytes(setup_.run_config)); }

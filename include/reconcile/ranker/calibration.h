@@ -21,6 +21,7 @@ class DevSet {
   [[nodiscard]] Tally score(const Calibration& calibration, Singletons singletons) const;
   /// Fits the probabilities by logistic regression on whether each link is right, and then searches for the threshold.
   [[nodiscard]] Calibration calibrate(const ThresholdSearch& search, Singletons singletons) const;
+  [[nodiscard]] NameCalibration calibrate_names(Calibration calibration) const;
 
  private:
   std::deque<Document> documents_;

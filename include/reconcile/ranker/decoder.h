@@ -1,8 +1,8 @@
 #pragma once
 
-#include "reconcile/ranker/cast.h"
 #include "reconcile/ranker/ranking.h"
 #include "reconcile/ranker/referent_model.h"
+#include "reconcile/ranker/ties.h"
 
 namespace reconcile::ranker {
 
@@ -29,6 +29,7 @@ struct Characters {
   bool has_speakers;
   bool has_referents;
   speakers::Speeches speeches;
+  std::vector<Tie> ties;
   Cast cast;
 };
 

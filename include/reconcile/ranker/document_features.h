@@ -49,10 +49,11 @@ struct MentionFacts {
 /// A document's mentions with all that the network reads of them.
 class DocumentFeatures {
  public:
-  DocumentFeatures(const Context& document, const SpanChooser& chooser, const WordVectors& word_vectors,
+  DocumentFeatures(const Context& document, const SpanChooser& chooser, const WordVectors& table,
                    MentionSource mention_source);
 
   const Context& context;
+  const WordVectors& word_vectors;
   const MentionSource source;
   const Breadth breadth;
   Profiles mentions;
@@ -60,6 +61,7 @@ class DocumentFeatures {
   RuleDecisions decisions;
   /// For each mention, the vectors of its head, of its words together, and of its governor.
   Matrix vectors;
+  std::vector<int> vector_rows;  ///< Of each word in `word_vectors`.
 
   [[nodiscard]] int size() const { return count(mentions); }
 
@@ -72,11 +74,14 @@ class DocumentFeatures {
   void gather_own_facts();
   void gather_chain_facts(const std::vector<int>& by_name, const std::vector<int>& by_sieve);
   void count_repeats();
-  void gather_vectors(const WordVectors& word_vectors);
+  void gather_vectors();
   void index_far_antecedents();
 
   std::vector<int> far_antecedents_;
   std::vector<int> first_far_;
 };
+
+/// OntoNotes leaves unlinked a name that is a predicate, an appositive or a part of a longer name.
+bool is_free_standing(const DocumentFeatures& described, int mention);
 
 }  // namespace reconcile::ranker

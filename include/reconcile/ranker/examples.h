@@ -25,11 +25,23 @@ struct Example {
   std::vector<Anaphor> anaphors;
   CandidatePairs pairs;
   std::vector<Label> links;
+  Words words;
+
+  /// A teacher's probabilities, in place of `in_chain` and `links`, and its word states.
+  struct Taught {
+    std::vector<float> in_chain;
+    std::vector<float> links;
+    ByteMatrix states;
+  };
+  Taught taught;
+
+  /// Turns the features into rows of these weights.
+  void index(const Weights& weights);
 };
 
 struct Supervision {
   const Entities& key;
-  /// Only some pronouns and names are labelled, and nothing follows about the other mentions.
+  /// Only some mentions are labelled, and nothing follows about the other mentions.
   bool is_partial = false;
   /// Every referring span, singletons too, if that is known.
   const std::vector<TokenRange>* referring = nullptr;
@@ -37,6 +49,11 @@ struct Supervision {
   bool has_true_spans = true;
 };
 
+/// Corpora differ on appositives, predicates, bare plurals and the like.
+bool is_linked_by_all_conventions(const DocumentFeatures& described, int mention);
+
+/// With its mentions and words, but no pairs yet.
+Example unlabelled_example(const DocumentFeatures& described, const MentionFeatures& features);
 Example make_example(const DocumentFeatures& described, const MentionFeatures& features,
                      const Supervision& supervision);
 

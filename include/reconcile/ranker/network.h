@@ -6,12 +6,13 @@
 #include "reconcile/learn/optimiser.h"
 #include "reconcile/learn/packed_matrix.h"
 #include "reconcile/ranker/candidates.h"
+#include "reconcile/ranker/context_encoder.h"
 
 namespace reconcile::ranker {
 
 using PairRows = std::span<const std::uint16_t>;
 
-/// A mention's features and word vectors give its hidden vector. One product then gives its share of the pair layer as
+/// A mention's features, word vectors and context give its hidden vector. One product then gives its share of the pair layer as
 /// an antecedent and as an anaphor, the two sides of a bilinear term, and its own scores.
 struct Network {
   static constexpr int pair_width = 64;
@@ -33,6 +34,7 @@ struct Network {
   Matrix outputs;
   Matrix output_bias;
   Matrix pair_weights;
+  ContextEncoder context;
   PackedMatrix packed_from_vectors;  ///< Made once training is over.
   PackedMatrix packed_outputs;
 
@@ -40,9 +42,7 @@ struct Network {
   Network(int mention_features, int vector_size, int width, Random& random);
 
   [[nodiscard]] int width() const { return outputs.rows; }
-  std::vector<Matrix*> dense_matrices() {
-    return {&pair_embeddings, &from_vectors, &outputs, &output_bias, &pair_weights};
-  }
+  std::vector<Matrix*> dense_matrices();
 
   std::vector<std::pair<std::string, Matrix*>> named_matrices() {
     return {{"mention_embeddings", &mention_embeddings},
@@ -53,14 +53,13 @@ struct Network {
             {"pair_weights", &pair_weights}};
   }
 
+  void start_learning();
   /// Readies the finished weights for quick products.
-  void pack() {
-    packed_from_vectors = PackedMatrix(from_vectors);
-    packed_outputs = PackedMatrix(outputs);
-  }
+  void pack();
 
   /// `rows` holds equally many for each mention. Those of -1 are skipped.
-  void encode(std::span<const int> rows, const Matrix& vectors, Matrix& hidden) const;
+  void encode(std::span<const int> rows, const Matrix& vectors, const Words& words, Matrix& hidden,
+              ContextEncoder::Trace& trace, const RecurrentBlock::Noise* noise = nullptr) const;
   void project(const Matrix& hidden, Matrix& projected) const;
 
   /// `a` and `m` are rows of the projection. Leaves the pair layer's activations in `hidden`.

@@ -15,10 +15,11 @@ struct Ranking {
   };
   std::vector<std::vector<Choice>> choices;
   std::vector<bool> is_referring;
+  std::vector<float> in_chain;  ///< The log odds that it corefers with anything.
 };
 
-/// The hidden vectors of a run of mentions.
-Matrix encode_mentions(const Weights& weights, const DocumentFeatures& described, int begin, int end);
+/// The hidden vectors of a passage's mentions.
+Matrix encode_mentions(const Weights& weights, const DocumentFeatures& described, const Passage& passage);
 
 /// Writes one score for each of an anaphor's pairs.
 using PairScorer = std::function<void(int anaphor, const CandidatePairs& pairs, float* scores)>;

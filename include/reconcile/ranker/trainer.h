@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "reconcile/ranker/examples.h"
+#include "reconcile/ranker/loss.h"
 
 namespace reconcile::ranker {
 
@@ -14,6 +14,10 @@ struct TrainingSettings {
   float dropout;
   float feature_dropout;
   float weight_decay;
+  int context_width;
+  int context_depth;
+  int lesson_passes;  ///< Over all the epochs together.
+  float state_weight;
 
   static TrainingSettings from(const Options& options);
 };
@@ -25,28 +29,24 @@ struct ExampleGroup {
   bool sets_vocabulary = true;
 };
 
-struct Gradient {
-  Network dense;  ///< Without mention embeddings.
-  SparseGradient mention_embeddings;
-
-  explicit Gradient(const Network& network);
+/// A teacher's examples, which are too many to hold, and so are read part by part.
+struct LessonStream {
+  int parts = 0;
+  std::function<std::vector<Example>(int part)> read;
 };
 
-struct Noise {
-  const Dropout& dropout;
-  float feature_dropout;
-  Random& random;
+/// The features of mentions and of words that are common enough to have weights.
+struct Vocabularies {
+  Vocabularies(const std::vector<ExampleGroup>& groups, const LessonStream& lessons);
+
+  FeatureIndex mentions;
+  FeatureIndex words;
+  int teacher_width = 0;
 };
 
-/// The marginal log loss of the examples' correct antecedents, plus that of the two mention scores. Adds its gradient.
-double add_gradient(const Network& network, const std::vector<const Example*>& examples, const Noise& noise,
-                    Gradient& gradient);
-
-/// Numbers the mention features that are common enough, unless `index` is already filled, and fills each example's
-/// rows.
-void index_examples(std::vector<ExampleGroup>& groups, FeatureIndex& index);
-
-void train_network(Network& network, const std::vector<ExampleGroup>& groups, const TrainingSettings& settings,
-                   std::uint64_t seed, const std::function<void(int epoch)>& after_epoch);
+/// Fills the rows of the groups' examples as it goes.
+void train_network(Weights& weights, std::vector<ExampleGroup>& groups, const LessonStream& lessons,
+                   const TrainingSettings& settings, std::uint64_t seed,
+                   const std::function<void(int epoch)>& after_epoch);
 
 }  // namespace reconcile::ranker

@@ -14,6 +14,7 @@ struct ExtraData {
   std::vector<std::string> generated;     ///< Fully labelled, but no guide to where spans end.
   std::vector<std::string> partial;
   std::vector<std::string> jackknife;  ///< Annotators, each trained without one fold of the training documents.
+  Teaching teaching;
 
   static ExtraData from(const Options& options);
 };
@@ -37,6 +38,7 @@ class TrainingViews {
     float chance;
     const DocumentFeatures& described;
     const Supervision& supervision;
+    std::string_view corpus;  ///< The file of partly labelled text that it is from, or else empty.
   };
   /// The number of groups.
   [[nodiscard]] int size() const;

@@ -1,19 +1,40 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "reconcile/ranker/mention_features.h"
 #include "reconcile/ranker/network.h"
 
 namespace reconcile::ranker {
 
-/// Maps the network's probabilities to true ones, for one source of mentions.
+/// A straight line in the log odds, from a model's probabilities to true ones.
+struct Scaling {
+  double slope = 1;
+  double shift = 0;
+
+  [[nodiscard]] double operator()(double probability) const;
+};
+
+/// For the chance that a mention means what its entity's name means.
+struct NameCalibration {
+  std::array<Scaling, 5> scalings;  ///< For nouns; I, we and you; he and she; it; they.
+
+  static int sort_of(Kind kind) { return kind < first_singular ? 0 : 1 + std::max(0, kind - second); }
+  [[nodiscard]] float operator()(Kind kind, float probability) const {
+    return static_cast<float>(scalings.at(sort_of(kind))(probability));
+  }
+};
+
+/// For one source of mentions.
 struct Calibration {
   double slope = 1;
   double shift = 0;
   double threshold = 0.4;
+  const NameCalibration* of_names = nullptr;  ///< Without it, mentions get no confidence.
 
-  [[nodiscard]] double operator()(double probability) const;
+  [[nodiscard]] double operator()(double probability) const { return Scaling{slope, shift}(probability); }
+  void fields(auto& archive) { archive(slope, shift, threshold); }
 };
 
 /// All that a trained ranker knows.
@@ -23,6 +44,7 @@ struct Weights {
   FeatureIndex vocabulary;  ///< The values of those features that have a row of weights.
   Network network;
   std::array<Calibration, 3> calibrations;  ///< For predicted mentions, given ones and candidates.
+  std::optional<NameCalibration> name_calibration;
   std::shared_ptr<const WordVectors> vectors;
 
   void save(ModelFile& file) const;

@@ -11,6 +11,7 @@
 #include "reconcile/io/record.h"
 #include "reconcile/learn/word_vectors.h"
 #include "reconcile/mentions/finders.h"
+#include "reconcile/resolver/lesson.h"
 #include "reconcile/resolver/referent_trace.h"
 
 namespace reconcile {
@@ -32,6 +33,13 @@ struct ResolveOptions {
   ReferentTrace* referent_trace = nullptr;
 };
 
+/// Unlabelled texts, the model that labels them, and the folder that keeps its lessons.
+struct Teaching {
+  std::vector<std::string> texts;
+  std::string teacher;
+  std::string folder;
+};
+
 /// Fully annotated documents with their keys, whose spans are also in `given_mentions`.
 struct TrainingData {
   std::vector<Record> train;
@@ -45,6 +53,8 @@ struct TrainingData {
   /// The documents with predicted layers, by the annotator of each one's fold or, with none given, the usual one.
   std::function<std::vector<Document>(const std::vector<Record>&, const std::vector<std::string>& fold_annotators)>
       reannotate;
+  /// Returns files that each hold a section of "lessons".
+  std::function<std::vector<std::string>(const Teaching&)> prepare_lessons;
 };
 
 /// A system that is built from the settings for running it, and then either trained or loaded. `resolve` may run on
@@ -68,6 +78,10 @@ class Resolver {
   virtual void load(const ModelFile& /*file*/) {}
   [[nodiscard]] virtual FeatureSets feature_sets() const { return {}; }
   [[nodiscard]] virtual Resolution resolve(const Context& context, const ResolveOptions& options) const = 0;
+  /// Leaves the lesson's document and chains to the caller.
+  [[nodiscard]] virtual Lesson teach(const Context& /*context*/) const {
+    throw UsageError("only a model with a pretrained encoder can teach; set data.teacher=accurate");
+  }
 };
 
 /// A resolver whose weights are learnt elsewhere.

@@ -20,6 +20,7 @@ class Mention:
     token_end: int
     type: str  # "name", "nominal" or "pronoun"
     probability: float | None  # That it belongs with its entity's earlier mentions.
+    confidence: float | None = field(default=None, compare=False)  # That it means what its entity's name means.
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,7 @@ class Entity:
     type: str = field(default="other", compare=False)  # "person", "organization", "place" or "other"
     aliases: list[str] = field(default_factory=list, compare=False)
     pronouns: list[str] = field(default_factory=list, compare=False)
+    members: list[int] = field(default_factory=list, compare=False)  # Ids, for a "they" of people named apart.
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +73,7 @@ class Document:
 
     @cached_property
     def bystanders(self) -> list[Entity]:
-        """The speakers and addressees that are mentioned only once. Their ids follow those of `entities`."""
+        """The groups, members, speakers and addressees that are mentioned only once. Their ids follow `entities`."""
         return _entities(self._native.bystanders())
 
     @cached_property

@@ -2,8 +2,8 @@ from collections.abc import Sequence
 
 _Range = tuple[int, int]
 _Clusters = Sequence[Sequence[_Range]]
-_Mention = tuple[str, int, int, int, int, int, int, str, float | None]
-_Entity = tuple[int, str, list[_Mention], str, list[str], list[str]]
+_Mention = tuple[str, int, int, int, int, int, int, str, float | None, float | None]
+_Entity = tuple[int, str, list[_Mention], str, list[str], list[str], list[int]]
 
 class Error(ValueError): ...
 

@@ -103,11 +103,16 @@ class Component:
         for stale in [key for key in doc.spans if key.startswith(f"{self.prefix}_")]:
             del doc.spans[stale]
         for number, entity in enumerate(resolved.entities, 1):
-            spans = (doc.char_span(m.start, m.end, alignment_mode="expand") for m in entity.mentions)
-            distinct = {(span.start, span.end): span for span in spans if span is not None}
-            doc.spans[f"{self.prefix}_{number}"] = list(distinct.values())
+            spans = ((doc.char_span(m.start, m.end, alignment_mode="expand"), m.confidence) for m in entity.mentions)
+            distinct = {(span.start, span.end): (span, confidence) for span, confidence in spans if span is not None}
+            doc.spans[f"{self.prefix}_{number}"] = [span for span, _ in distinct.values()]
             doc.spans[f"{self.prefix}_{number}"].attrs.update(
-                name=entity.name, type=entity.type, aliases=entity.aliases, pronouns=entity.pronouns
+                name=entity.name,
+                type=entity.type,
+                aliases=entity.aliases,
+                pronouns=entity.pronouns,
+                members=[resolved.entity(member).name for member in entity.members],
+                confidences=[confidence for _, confidence in distinct.values()],
             )
         doc._.quotations = [_described(resolved, quotation) for quotation in resolved.quotations]
         doc._.resolved_text = resolved.resolved_text

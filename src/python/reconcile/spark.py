@@ -21,6 +21,7 @@ _MENTION = StructType(
         *(StructField(name, IntegerType()) for name in _OFFSETS),
         StructField("type", StringType()),
         StructField("probability", DoubleType()),
+        StructField("confidence", DoubleType()),
     ]
 )
 ENTITIES = ArrayType(
@@ -32,6 +33,7 @@ ENTITIES = ArrayType(
             StructField("type", StringType()),
             StructField("aliases", ArrayType(StringType())),
             StructField("pronouns", ArrayType(StringType())),
+            StructField("members", ArrayType(IntegerType())),
         ]
     )
 )
@@ -72,7 +74,9 @@ def _resolve_column(resolver: Resolver, column: Any, with_quotations: bool) -> l
             entities = [*result.entities, *result.bystanders]
             rows.append(([asdict(e) for e in entities], None, [asdict(q) for q in result.quotations]))
         else:
-            rows.append(([asdict(entity) for entity in result.entities], None))
+            members = {member for entity in result.bystanders + result.entities for member in entity.members}
+            in_groups = [entity for entity in result.bystanders if entity.members or entity.id in members]
+            rows.append(([asdict(entity) for entity in result.entities + in_groups], None))
     return rows
 
 

@@ -1,4 +1,4 @@
-#include "reconcile/annotate/recurrent_block.h"
+#include "reconcile/learn/recurrent_block.h"
 
 #include <cmath>
 
