@@ -63,7 +63,7 @@ def train_epoch(
         views = []
         first_word = 0
         for document in batch:
-            views += [(load_view(path, document.corpus), first_word) for path in drawn[id(document)]]
+            views += [(load_view(path), first_word) for path in drawn[id(document)]]
             first_word += len(document.words)
         view = {name: value.to(torch.get_default_device()) for name, value in join_views(views).items()}
         with precision():
@@ -115,8 +115,7 @@ def main(options: argparse.Namespace) -> None:
             print(f"frozen layers: batch {step + 1} of {len(steps)}", flush=True)
 
     ranker = load_file(options.examples / "ranker.safetensors", str(device))
-    sample = word_states(train[:: 1 + len(train) // 200], encoder, False)
-    head = Head(ranker, sample, options.dropout, 1 + max(document.corpus for document in train))
+    head = Head(ranker, word_states(train[:: 1 + len(train) // 200], encoder, False), options.dropout)
     added = [value for name, value in head.named_parameters() if not name.startswith("ranker.")]
     optimiser = torch.optim.AdamW(
         [

@@ -37,6 +37,7 @@ struct Mention {
   std::optional<double> probability;
   /// That it means what its entity's name means.
   std::optional<double> confidence;
+  std::size_t sentence = 0;  ///< Counted from 0.
 };
 
 struct Entity {
@@ -48,6 +49,17 @@ struct Entity {
   std::vector<std::string> pronouns;  ///< Of "he", "she", "it" and "they", those that the text uses for it.
   /// For a "they" that means people named apart, their ids for `Document::entity`.
   std::vector<std::size_t> members;
+  std::string key;  ///< From the table of `Settings::names`.
+};
+
+/// One replacement in the rewritten text.
+struct Edit {
+  std::size_t start = 0;  ///< In code points.
+  std::size_t end = 0;
+  std::string replacement;
+  std::optional<std::size_t> entity;  ///< An id for `Document::entity`.
+  std::optional<double> confidence;
+  std::optional<Range> source;  ///< The place whose words were used.
 };
 
 /// Quoted words that someone says.
@@ -68,6 +80,8 @@ struct Input {
   std::vector<std::string> speakers;        ///< One for each token, or none.
   /// The only spans to consider: in tokens if those were given, else in code points.
   std::optional<std::vector<Range>> mentions;
+  /// Of `text`: "text", "markdown", "html" or "subtitles". By default plain text, unless its first line says otherwise.
+  std::string format;
 };
 
 /// A resolved document. Copies are cheap.
@@ -82,6 +96,8 @@ class Document {
   [[nodiscard]] const std::vector<Entity>& bystanders() const;
   /// From either list.
   [[nodiscard]] const Entity& entity(std::size_t id) const;
+  /// In text order. Applied to `text()`, they give `write("resolved")`.
+  [[nodiscard]] std::vector<Edit> edits() const;
   /// As `reconcile resolve --to FORMAT` writes it, such as "resolved", "jsonl", "html" or "quotations".
   [[nodiscard]] std::string write(const std::string& format) const;
 
@@ -101,6 +117,12 @@ struct Settings {
   std::string encoder;    ///< A folder with a local copy of the accurate model's encoder.
   int threads = 0;        ///< 0 for all cores.
   std::string annotator;  ///< A trained annotator's file, in place of the model's.
+  std::string names;      ///< A CSV file of the entities that you know.
+  /// The rest are as the options of `reconcile resolve` with those names.
+  std::vector<std::string> rewrite{"pronouns"};
+  std::string rewrite_style = "replace";
+  std::string rewrite_every = "mention";
+  std::optional<double> rewrite_confidence;
 };
 
 /// A loaded model. Any number of threads may use one at once.

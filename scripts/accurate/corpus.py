@@ -21,7 +21,6 @@ class Document:
     words: list[str]
     reading: Reading
     key: list[list[list[int]]] | None = None
-    corpus: int = 0  # Counts the corpora with conventions of their own, from 1.
     groups: list[tuple[float, list[Path]]] = field(default_factory=list)
     lower: Tensor = field(default_factory=torch.Tensor)
     upper: Tensor = field(default_factory=torch.Tensor)  # Without adapters, a row a word.
@@ -30,9 +29,8 @@ class Document:
         return [generator.choice(views) for chance, views in self.groups if generator.random() < chance**boost]
 
 
-def load_view(path: Path, corpus: int = 0) -> View:
-    view = {name: value if value.is_floating_point() else value.long() for name, value in load_file(path).items()}
-    return view | {"corpus": torch.full([len(view["rows"])], corpus, device="cpu")}
+def load_view(path: Path) -> View:
+    return {name: value if value.is_floating_point() else value.long() for name, value in load_file(path).items()}
 
 
 def join_views(views: list[tuple[View, int]]) -> View:
@@ -62,13 +60,11 @@ def batches(documents: list[Document]) -> list[list[Document]]:
 
 def read_corpus(folder: Path, encoder: Encoder) -> list[Document]:
     documents: dict[int, Document] = {}
-    corpora = {"": 0}
     for line, text in enumerate((folder / "index.jsonl").read_text(encoding="utf-8").split("\n")[:-1]):
         entry = json.loads(text)
         number = entry.get("document", -1 - line)
         if entry["words"] and number not in documents:
-            corpus = corpora.setdefault(entry.get("corpus", ""), len(corpora))
-            documents[number] = Document(entry["words"], encoder.read(entry["words"]), entry.get("key"), corpus)
+            documents[number] = Document(entry["words"], encoder.read(entry["words"]), entry.get("key"))
         if entry["words"]:
             documents[number].groups.append((entry.get("chance", 1), [folder / name for name in entry["views"]]))
     return list(documents.values())

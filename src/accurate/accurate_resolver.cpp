@@ -33,6 +33,7 @@ class AccurateResolver : public ImportedResolver {
 
   [[nodiscard]] bool is_rule_based() const override { return false; }
   [[nodiscard]] bool finds_speakers() const override { return decoding_.has_speakers; }
+  [[nodiscard]] bool obeys_known_names() const override { return true; }
   [[nodiscard]] Singletons singletons() const override { return decoding_.singletons; }
 
   [[nodiscard]] FeatureSets feature_sets() const override {
@@ -55,21 +56,7 @@ class AccurateResolver : public ImportedResolver {
   }
 
   void import_weights(const ModelFile& ranker, const TrainingData& data, const Lexicon& lexicon) override {
-    if (trained_weights_.size() != 1)
-      throw UsageError("this model learns in scripts/train_accurate.py; give what that wrote to 'reconcile import'");
-    load_ranker(ranker);
-    const TensorReader tensors(trained_weights_[0]);
-    Network& network = weights_.network;
-    for (const auto& [name, matrix] : network.named_matrices()) *matrix = tensors.matrix("ranker." + name);
-    adapters_ = Adapters::read(tensors);
-    head_ = Head::read(tensors);
-    if (!weights_.fit_together() || !open_encoder("")) {
-      throw InputError({trained_weights_[0]}, "the weights do not fit the --init model or the encoder",
-                       "give the ones that they were trained with");
-    }
-    // Calibrated as it will be loaded.
-    network = StoredNetwork(network).expanded();
-    network.pack();
+    trained_weights_.empty() && ranker.has("adapters") ? load(ranker) : read_trained_weights(ranker);
     const std::vector<Document> dev = data.reannotate(data.dev, {});
     std::vector<WordStates> states(dev.size());
     parallel_for(count(dev), [&](int i) { states[i] = read(dev[i]); });
@@ -103,6 +90,24 @@ class AccurateResolver : public ImportedResolver {
   }
 
  private:
+  void read_trained_weights(const ModelFile& ranker) {
+    if (trained_weights_.size() != 1)
+      throw UsageError("this model learns in scripts/train_accurate.py; give what that wrote to 'reconcile import'");
+    load_ranker(ranker);
+    const TensorReader tensors(trained_weights_[0]);
+    Network& network = weights_.network;
+    for (const auto& [name, matrix] : network.named_matrices()) *matrix = tensors.matrix("ranker." + name);
+    adapters_ = Adapters::read(tensors);
+    head_ = Head::read(tensors);
+    if (!weights_.fit_together() || !open_encoder("")) {
+      throw InputError({trained_weights_[0]}, "the weights do not fit the --init model or the encoder",
+                       "give the ones that they were trained with");
+    }
+    // Calibrated as it will be loaded.
+    network = StoredNetwork(network).expanded();
+    network.pack();
+  }
+
   void load_ranker(const ModelFile& file) {
     weights_.load(file);
     weights_.chooser.breadth = Breadth::wide;

@@ -3,6 +3,7 @@
 #include "name_labels.h"
 #include "parser.h"
 #include "reconcile/core/parallel.h"
+#include "reconcile/text/tokenizer.h"
 #include "word_features.h"
 
 namespace reconcile {
@@ -21,7 +22,7 @@ struct Batch {
 };
 
 bool is_markup(std::string_view form) {
-  return form.find_first_not_of("*_#>") == std::string_view::npos || form.starts_with("```");
+  return form.find_first_not_of("*_#>") == std::string_view::npos || (form.starts_with("```") && !is_code(form));
 }
 
 std::vector<Batch> make_batches(const Document& document) {

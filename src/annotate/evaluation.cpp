@@ -57,7 +57,7 @@ AnnotatorScores evaluate_annotator(const Annotator& annotator, const Documents& 
     if (key->layers.has(Layer::named_entities)) scores.names += overlap(name_spans(*key), name_spans(found));
 
     Document plain{.text = key->text};
-    segment_text(plain);
+    add_blocks(plain, mark_transcript(plain.text, find_blocks(plain.text, span_of(plain.text, plain.text))));
     annotator.annotate(plain, {Layer::sentences});
     scores.tokens += overlap(token_spans(*key), token_spans(plain));
     scores.sentences += overlap(sentence_spans(*key), sentence_spans(plain));

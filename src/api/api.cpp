@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "input.h"
 #include "reconcile/core/parallel.h"
 #include "reconcile/io/entity_summary.h"
@@ -9,6 +11,7 @@ namespace reconcile::api {
 struct Document::State {
   Record record;
   Resolution found;
+  RewriteOptions rewriting;
   std::vector<Entity> entities;
   std::vector<Entity> bystanders;
   std::vector<Quotation> quotations;
@@ -17,7 +20,7 @@ struct Document::State {
   void describe();
 
   void fields(auto& archive) {
-    archive(record.location.file, record.format, record.source, record.is_one_of_many, record.document, found);
+    archive(record.location.file, record.format, record.source, record.is_one_of_many, record.document, record.document.original, record.document.known, found, rewriting);
   }
 };
 
@@ -52,11 +55,12 @@ Entity describe_entity(const reconcile::Document& document, const CodePoints& co
                        const reconcile::Entity& entity, std::size_t id) {
   std::vector<Mention> mentions;
   for (const reconcile::Mention& mention : entity) {
-    const Span span = document.span(mention.range);
-    mentions.push_back({std::string(document.view(span)), code_point(span.begin), code_point(span.end), span.begin,
+    const Span span = document.original_span(mention.range);
+    const auto sentence = std::ranges::upper_bound(document.sentences, mention.range.begin, {}, &TokenRange::end);
+    mentions.push_back({std::string(document.original_view(span)), code_point(span.begin), code_point(span.end), span.begin,
                         span.end, static_cast<std::size_t>(mention.range.begin),
                         static_cast<std::size_t>(mention.range.end), std::string(mention_type_names[mention.type]),
-                        mention.probability, mention.confidence});
+                        mention.probability, mention.confidence, static_cast<std::size_t>(sentence - document.sentences.begin())});
   }
   EntitySummary summary(document, entity);
   return {id,
@@ -65,20 +69,36 @@ Entity describe_entity(const reconcile::Document& document, const CodePoints& co
           std::string(summary.type),
           std::move(summary.aliases),
           std::move(summary.pronouns),
- std::move(summary.members)};
+ std::move(summary.members), std::move(summary.key)};
+}
+
+std::optional<std::size_t> id_of(int party) { return party == nothing ? std::nullopt : std::optional<std::size_t>(party); }
+
+RewriteOptions rewriting_of(const Settings& settings) {
+  const auto chosen = [](std::string_view setting, const auto& table, const std::string& value) {
+    if (const auto found = table.find(value)) return *found;
+    throw Error(fmt::format("{} takes {}, not {}", setting, table.choices(), excerpt(value)));
+  };
+  if (settings.rewrite_confidence && !(*settings.rewrite_confidence >= 0 && *settings.rewrite_confidence <= 1))
+    throw Error("a confidence is a number from 0 to 1");
+  RewriteOptions options{.confidence = settings.rewrite_confidence,
+                         .kinds = {},
+                         .style = chosen("rewrite_style", rewrite_style_names, settings.rewrite_style),
+                         .every = chosen("rewrite_every", rewrite_unit_names, settings.rewrite_every)};
+  for (const std::string& kind : settings.rewrite) options.kinds.push_back(chosen("rewrite", rewrite_kind_names, kind));
+  return options;
 }
 
 }  // namespace
 
 void Document::State::describe() {
-  const CodePoints code_point(record.document.text);
+  const CodePoints code_point(record.document.original_text());
   for (int id = 0; id < found.size(); ++id)
     (id < count(found.entities) ? entities : bystanders)
         .push_back(describe_entity(record.document, code_point, found.party(id), id));
-  const auto id = [](int party) { return party == nothing ? std::nullopt : std::optional<std::size_t>(party); };
   for (const auto& [range, speaker, addressee, probability] : found.listed_quotations()) {
-    const Span span = record.document.span(range);
-    quotations.push_back({code_point(span.begin), code_point(span.end), id(speaker), id(addressee), probability});
+    const Span span = record.document.original_span(range);
+    quotations.push_back({code_point(span.begin), code_point(span.end), id_of(speaker), id_of(addressee), probability});
   }
 }
 
@@ -89,7 +109,7 @@ const Entity& Document::entity(std::size_t id) const {
   return id < entities().size() ? entities()[id] : bystanders().at(id - entities().size());
 }
 
-const std::string& Document::text() const { return state_->record.document.text; }
+const std::string& Document::text() const { return state_->record.document.original_text(); }
 const std::vector<Entity>& Document::entities() const { return state_->entities; }
 
 std::vector<std::string> Document::tokens() const {
@@ -99,12 +119,22 @@ std::vector<std::string> Document::tokens() const {
   return forms;
 }
 
+std::vector<Edit> Document::edits() const {
+  const CodePoints code_point(text());
+  std::vector<Edit> edits;
+  for (const auto& [span, replacement, entity, confidence, source] : find_edits(state_->record.document, state_->found, state_->rewriting)) {
+    edits.push_back({code_point(span.begin), code_point(span.end), replacement, id_of(entity), confidence});
+    if (source) edits.back().source = {code_point(source->begin), code_point(source->end)};
+  }
+  return edits;
+}
+
 std::string Document::write(const std::string& format) const {
   const Format chosen = format_named(format).value_or(Format::text);
   if (info(chosen).write == nullptr) throw Error(excerpt(format) + " is not one of " + join(output_formats(), ", "));
   Record record = state_->record;
   return with_public_errors([&] {
-    return opening_of(chosen, record.document.name, 0, true) + write_resolved(record, state_->found, chosen, {});
+    return opening_of(chosen, record, 0, true) + write_resolved(record, state_->found, chosen, {{}, state_->rewriting});
   });
 }
 
@@ -135,6 +165,8 @@ Resolver::Resolver(const std::string& model, const Settings& settings) {
         std::make_shared<State>(State{Model::open(model, with_encoder({}, settings.encoder)), {}, settings.threads});
     state->run.options.threshold = settings.threshold;
     if (!settings.annotator.empty()) state->run.annotation.annotator = open_annotator(settings.annotator);
+    if (!settings.names.empty()) state->run.names = std::make_shared<const KnownNames>(read_names_file(settings.names));
+    state->run.writing.rewriting = rewriting_of(settings);
     std::optional<Singletons> singletons;
     if (settings.keep_singletons) singletons = *settings.keep_singletons ? Singletons::keep : Singletons::drop;
     state->run.fit_to(state->model, singletons);
@@ -163,6 +195,7 @@ std::vector<std::variant<Document, Error>> Resolver::resolve_all(const std::vect
       if (stop) throw Stopped();
       const auto state = std::make_shared<Document::State>(Document::State{read_input(inputs[i])});
       state->found = resolve_parsed(state_->model, state_->run, state->record, true);
+      state->rewriting = state_->run.writing.rewriting;
       state->describe();
       std::get<Document>(results[i]).state_ = state;
     } catch (const InputError& error) {

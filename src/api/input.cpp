@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "reconcile/core/json.h"
+#include "reconcile/markup/markup.h"
 
 namespace reconcile::api {
 namespace {
@@ -72,15 +73,25 @@ std::string json_source(const Input& input) {
   return json.dump();
 }
 
+Format text_format(const Input& input) {
+  if (input.format.empty()) return format_with(markup_shown_by(input.text));
+  const Format format = format_named(input.format).value_or(Format::jsonl);
+  require(is_text(format) && info(format).parse != nullptr, excerpt(input.format) + " is not a format of text",
+          "give text, markdown, html or subtitles");
+  return format;
+}
+
 }  // namespace
 
 Record read_input(const Input& input) {
   Record record{.location = place, .format = Format::text, .is_one_of_many = false};
+  const bool is_text_alone = input.tokens.empty() && input.turns.empty() && !input.mentions;
+  require(is_text_alone || is_any(input.format, "", "text"), "a format is given with tokens, turns or mentions", "give markup as a text alone");
   if (!input.tokens.empty()) {
     read_tokens(input, record);
   } else {
     require(input.speakers.empty(), "there are speakers but no tokens", "give tokens too, or give turns");
-    if (input.mentions || !input.turns.empty()) record.format = Format::jsonl;
+    record.format = is_text_alone ? text_format(input) : Format::jsonl;
     record.source = record.format == Format::jsonl ? json_source(input) : input.text;
     parse_record(record, Depth::all_layers);
   }

@@ -19,8 +19,10 @@ struct Streamed {
 };
 
 Format output_format(const Batch& batch, Format of_input, const std::string& output) {
-  const Format format = batch.to.value_or(format_of_extension(output).value_or(
-      output.ends_with(".json") && of_input != Format::e2e ? Format::jsonl : of_input));
+  if (batch.to) return *batch.to;
+  const Format usual = is_text(of_input) ? Format::pretty : of_input;
+  const Format format = format_of_extension(output).value_or(usual);
+  if (format == Format::json) return of_input == Format::e2e ? Format::e2e : Format::jsonl;
   return info(format).write == nullptr ? Format::pretty : format;
 }
 
@@ -58,6 +60,8 @@ class Stream {
     if (!next) return {};
     if (!format_) format_ = output_format(batch_, next->format, path_);
     next->id_prefix = id_prefix_;
+    if (path_.ends_with(".tsv")) next->delimiter = '\t';
+    if (path_.ends_with(".csv") && next->delimiter == '\t') next->delimiter = ',';
     return [this, &write, format = *format_, record = std::make_shared<Record>(std::move(*next))]() -> OrderedStep {
       try {
         return [this, &write, record, text = batch_.process(*record, format)] { finish(write, *record, text); };
@@ -71,11 +75,12 @@ class Stream {
     try {
       // Corpus documents pair by name later. JSON ids are the user's own, and may be millions.
       if (is_any(record.format, Format::conll, Format::conllu)) names_.add(record.document.name, record.location);
+      if (format_ == Format::csv) require_same_header(record);
     } catch (const InputError& error) {
       return fail(write, record, error);
     }
     if (format_ == Format::conllu && record.format != Format::conllu) keep_sentence_ids_apart(record, text);
-    write_document(write, record.document.name, text);
+    write_document(write, record, text);
     ++streamed_.documents;
   }
 
@@ -83,6 +88,14 @@ class Stream {
     if (!batch_.keeps_going) throw error;
     note_failure(error);
     if (format_ && info(*format_).framing == Framing::json_lines) write(write_error_record(record, error.what()));
+  }
+
+  void require_same_header(const Record& record) {
+    const std::string header = info(Format::csv).head(record);
+    if (header_.empty()) header_ = header;
+    if (header == header_) return;
+    throw InputError(record.location, "this table's header differs from that of an earlier one",
+                     "give -o a folder, or pass --to jsonl");
   }
 
   /// They are made from the document's name, which another JSON record may have too.
@@ -93,9 +106,9 @@ class Stream {
       text = replaced(text, comment, fmt::format("{}d{}-", comment, record.number));
   }
 
-  void write_document(const std::function<void(std::string_view)>& write, const std::string& name,
+  void write_document(const std::function<void(std::string_view)>& write, const Record& record,
                       std::string_view text) {
-    const std::string opening = opening_of(*format_, name, streamed_.documents, ends_line_);
+    const std::string opening = opening_of(*format_, record, streamed_.documents, ends_line_);
     if (!opening.empty()) write(opening);
     write(text);
     ends_line_ = text.ends_with('\n');
@@ -110,6 +123,7 @@ class Stream {
   RecordReader reader_;
   std::string path_;
   std::string id_prefix_;
+  std::string header_;
   std::unordered_set<WordId> first_sentence_ids_;
   std::optional<Format> format_;
   NameRegister names_;
@@ -118,8 +132,8 @@ class Stream {
 };
 
 void require_documents(const Streamed& streamed, const std::vector<std::string>& inputs, const InputOptions& input) {
-  const std::optional<Format> format = input.format ? input.format : format_of_extension(inputs[0]);
-  if (streamed.documents + streamed.failures > 0 || format == Format::jsonl) return;
+  const std::optional<Format> format = input.format ? input.format : format_of_input(inputs[0]);
+  if (streamed.documents + streamed.failures > 0 || is_any(format, Format::jsonl, Format::json, Format::csv)) return;
   throw InputError({inputs[0] == standard_stream ? "stdin" : join(inputs, ", ")}, "holds no documents",
                    "give an input that is not empty");
 }
@@ -150,7 +164,7 @@ std::size_t write_folder(const Batch& batch) {
     const std::string id_prefix = fmt::format("f{:012x}", mix(hash_bytes(task.relative_output), 0) >> 16);
     std::optional<std::string> text;
     Streamed streamed;
-    if (fs::file_size(task.input) <= largest_held) {
+    if (fs::file_size(task.input) <= largest_held / (is_gzipped(task.input) ? 16 : 1)) {
       streamed =
           Stream(batch, {task.input}, task.output, id_prefix).run([&held = text.emplace()](std::string_view piece) {
             held += piece;

@@ -92,7 +92,10 @@ std::string convert_record(Record& record, Format format, const WriteOptions& op
   // The record's own entities may hold more than we read of them.
   Json own = parse_json(record.source, record.location);
   if (!own.contains("entities") || (options.with(ExtraField::quotations) && record.quotations.empty())) return written;
-  if (options.with(ExtraField::resolved)) own["resolved"] = parse_json(written, record.location)["resolved"];
+  for (const ExtraField field : {ExtraField::resolved, ExtraField::edits}) {
+    const std::string key(extra_field_names[field]);
+    if (options.with(field)) own[key] = parse_json(written, record.location)[key];
+  }
   return own.dump() + "\n";
 }
 

@@ -34,8 +34,11 @@ void add_tasks(const Batch& batch, const std::string& path, std::vector<FileTask
   for (const std::string& file : find_files({path}, batch.input)) {
     if (holds_output && is_within(real_path(file), folder)) continue;
     fs::path relative = is_folder(path) ? fs::path(file).lexically_relative(path) : fs::path(file).filename();
-    const std::optional<Format> format = batch.input.format ? batch.input.format : format_of_extension(file);
-    if (batch.to && batch.to != format) relative.replace_extension(info(*batch.to).extensions[0]);
+    if (is_gzipped(file)) relative.replace_extension();
+    const std::optional<Format> format = batch.input.format ? batch.input.format : format_of_input(file);
+    // Rewritten text keeps its markup, but Markdown's has always gone by ".txt".
+    const bool keeps_markup = batch.to == Format::resolved && is_any(format, Format::html, Format::subtitles);
+    if (batch.to && batch.to != format && !keeps_markup) relative.replace_extension(info(*batch.to).extensions[0]);
     tasks.push_back({file, fs::path(batch.output) / relative, relative});
   }
 }

@@ -54,6 +54,22 @@ class Arguments {
     refuse(name, "one of " + table.choices());
   }
 
+  /// For a flag that may be repeated, and takes several values with commas between.
+  template <class Enum, std::size_t size>
+  [[nodiscard]] std::vector<Enum> choices(const std::string& name, const Names<Enum, size>& table) const {
+    std::vector<Enum> chosen;
+    std::vector<std::string_view> values;
+    for (const std::string& listed : list(name)) {
+      split(listed, ',', values);
+      for (const std::string_view value : values) {
+        const std::optional<Enum> found = table.find(value);
+        if (!found) throw UsageError("--" + name + " takes " + table.choices() + ", not " + excerpt(value));
+        chosen.push_back(*found);
+      }
+    }
+    return chosen;
+  }
+
   [[nodiscard]] InputOptions input_options() const;
   [[nodiscard]] std::optional<Format> output_format() const;
   [[nodiscard]] std::string output() const { return text("output", standard_stream); }

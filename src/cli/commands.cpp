@@ -35,23 +35,24 @@ Batch batch_from(const Arguments& arguments) {
 }
 
 WriteOptions write_options(const Arguments& arguments, Batch& batch) {
-  WriteOptions options{.rewrite_threshold = arguments.probability("rewrite-threshold").value_or(0)};
-  const std::string listed = join(arguments.list("with"), ",");
+  WriteOptions options{arguments.choices("with", extra_field_names)};
+  RewriteOptions& rewriting = options.rewriting;
+  rewriting.threshold = arguments.probability("rewrite-threshold").value_or(0);
+  // Given alone, the older flag decides alone, as it always has.
+  if (arguments.has("rewrite-threshold")) rewriting.confidence = 0;
+  if (arguments.has("rewrite-confidence")) rewriting.confidence = arguments.probability("rewrite-confidence");
+  if (arguments.has("rewrite")) rewriting.kinds = arguments.choices("rewrite", rewrite_kind_names);
+  rewriting.style = arguments.choice("rewrite-style", rewrite_style_names).value_or(rewriting.style);
+  rewriting.every = arguments.choice("rewrite-every", rewrite_unit_names).value_or(rewriting.every);
   if (!arguments.has("with")) return options;
-  std::vector<std::string_view> extras;
-  split(listed, ',', extras);
-  for (const std::string_view extra : extras) {
-    const std::optional<ExtraField> field = extra_field_names.find(extra);
-    if (!field) throw UsageError(fmt::format("--with takes {}, not {}", extra_field_names.choices(), excerpt(extra)));
-    options.extra_fields.push_back(*field);
-  }
-  if (!batch.to) batch.to = format_of_extension(batch.output).value_or(Format::jsonl);
+  if (const std::optional<Format> named = format_of_extension(batch.output); !batch.to)
+    batch.to = named == Format::json ? Format::jsonl : named.value_or(Format::jsonl);
   if (batch.to != Format::jsonl) throw UsageError("--with adds fields to JSON Lines; give --to jsonl");
   return options;
 }
 
 std::vector<Flag> with_scoring_flags(std::vector<Flag> own) {
-  own.insert(own.end(), {flag::scored_singletons, flag::match, flag::corefud, flag::output, flag::from, flag::include});
+  own.insert(own.end(), {flag::scored_singletons, flag::match, flag::corefud, flag::output, flag::from, flag::include, flag::text_field});
   return own;
 }
 

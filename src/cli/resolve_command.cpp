@@ -17,7 +17,7 @@ Model open_model(const Arguments& arguments) {
 
 /// Plain text will need the annotator too, and on two cores it loads meanwhile.
 Model chosen_model(const Arguments& arguments, const Batch& batch) {
-  const bool is_annotated = is_any(format_of_extension(batch.inputs[0]), Format::conll, Format::conllu);
+  const bool is_annotated = is_any(format_of_input(batch.inputs[0]), Format::conll, Format::conllu);
   if (is_annotated || arguments.has("annotator")) return open_model(arguments);
   std::optional<Model> model;
   run_together({[&] { model.emplace(open_model(arguments)); }, built_in_annotator, built_in_lexicon});
@@ -31,6 +31,9 @@ WordId fingerprint(const Arguments& arguments, const Model& model, const Resolve
        {"from", "to", "mentions", "annotate", "threshold", "rewrite-threshold", "singletons", "with"}) {
     id = mix(id, hash_bytes(join(arguments.list(name), ",")));
   }
+  for (const char* name : {"text-field", "rewrite", "rewrite-confidence", "rewrite-style", "rewrite-every"})
+    id = mix(id, hash_bytes(join(arguments.list(name), ",")));
+  if (run.names) id = mix(id, run.names->fingerprint());
   return mix(id, hash_bytes(annotator_fingerprint(run.annotation.annotator.get())));
 }
 
@@ -44,8 +47,9 @@ void resolve(const Arguments& arguments) {
       .mentions_were_chosen = arguments.has("mentions")};
   const std::optional<Singletons> singletons = arguments.choice("singletons", singleton_names);
   const std::string config = arguments.text("config", "");
-  refuse_overwriting({arguments.text("model", ""), arguments.text("annotator", ""), config, default_model_path(config)},
+  refuse_overwriting({arguments.text("model", ""), arguments.text("annotator", ""), arguments.text("names", ""), config, default_model_path(config)},
                      batch.output);
+  if (arguments.has("names")) run.names = std::make_shared<const KnownNames>(read_names_file(arguments.text("names", "")));
   const Model model = chosen_model(arguments, batch);
   run.fit_to(model, singletons);
   log::info("model: {}", model.name());
@@ -71,18 +75,24 @@ Command resolve_command() {
            flag::from,
            flag::to,
            flag::with,
-           flag::include,
+           flag::include, flag::text_field,
            flag::mentions,
            flag::annotate,
            flag::annotator,
            flag::encoder,
            {"threshold", one, "X", "least probability for a link (default: the model's)"},
-           {"rewrite-threshold", one, "X", "least probability for replacing a pronoun (default: any link)"},
+           {"names", one, "FILE", "a CSV table of people and firms that you know, as --to entities writes"},
+           flag::rewrite,
+           flag::rewrite_style,
+           flag::rewrite_every,
+           {"rewrite-confidence", one, "X", "least confidence in a name that is written (default: the model's)"},
+           {"rewrite-threshold", one, "X", "least probability of a replaced word's own link (default: any)"},
            {"singletons", one, "keep|drop", "entities mentioned once (default: the model's convention)"},
            flag::keep_going,
            {"resume", Flag::Takes::nothing, "", "skip files done before with the same input, model and options"}},
           "  echo 'Clara parked her scooter.' | reconcile resolve\n"
           "  reconcile resolve story.txt --to resolved\n"
+          "  reconcile resolve notes.md --to resolved --rewrite-every paragraph --names people.csv\n"
           "  reconcile resolve novel.txt -o novel.html\n"
           "  reconcile resolve articles/ --to jsonl -o entities/ --keep-going --resume\n"
           "  reconcile resolve ontonotes/development --include '*gold_conll' -o dev.response\n",

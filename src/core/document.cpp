@@ -28,11 +28,11 @@ void Document::contract(int first, std::string_view spelling) {
   std::fill(tokens.begin() + first, tokens.end(), Span{begin, static_cast<std::uint32_t>(text.size())});
 }
 
-void Document::add_speech(TokenRange range, std::string_view speaker) {
+void Document::add_speech(TokenRange range, std::string_view speaker, std::string_view addressee) {
   if (!turns.empty() && turns.back().range.end == range.begin && turns.back().speaker == speaker) {
     turns.back().range.end = range.end;
   } else {
-    turns.push_back({range, std::string(speaker)});
+    turns.push_back({range, std::string(speaker), std::string(addressee)});
   }
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <tuple>
 
 namespace reconcile {
 
@@ -58,61 +57,6 @@ Entities group_mentions(const std::vector<Mention>& mentions, const std::vector<
   if (singletons == Singletons::drop) drop_singletons(entities);
   sort_entities(entities);
   return entities;
-}
-
-const Mention& best_name(const Document& document, const Entity& entity) {
-  const auto label = [](const Mention& mention) { return mention.label.size() > 0 ? mention.label : mention.range; };
-  const auto text = [&](const Mention& mention) { return word_id(on_one_line(document.phrase(label(mention)))); };
-  std::map<WordId, int> uses;
-  std::array<int, 3> commonest{};  // Of each type of mention.
-  for (const Mention& mention : entity) {
-    int& most = commonest.at(static_cast<int>(mention.type));
-    if (mention.type != MentionType::pronoun)
-      most = std::max(most, ++uses[mix(text(mention), static_cast<WordId>(mention.type))]);
-  }
-  std::map<WordId, int> noun_uses;
-  const auto noun = [&](const Mention& mention) { return document.words[label(mention).last()]; };
-  for (const Mention& mention : entity) {
-    if (mention.type == MentionType::nominal && mention.range.size() > 0) ++noun_uses[noun(mention)];
-  }
-  constexpr int often = 10;
-  const int as_name = commonest[static_cast<int>(MentionType::name)];
-  const int as_description = commonest[static_cast<int>(MentionType::nominal)];
-  // One "Uncle Thomas" among fifty of "my father" is likelier a wrong link than his name.
-  const bool names_are_stray = as_name > 0 && as_description >= 2 * often * as_name;
-  // Nor is a narrator, a thousand times "I", named by one stray description.
-  const bool descriptions_are_stray = as_name == 0 && count(entity) > 2 * often * often * as_description;
-  const auto rank = [&](const Mention& mention) {
-    if (descriptions_are_stray) return std::tuple(MentionType::name, mention.type != MentionType::pronoun, 0, 0);
-    if (mention.type == MentionType::pronoun || mention.range.size() == 0) return std::tuple(mention.type, false, 0, 0);
-    // The first description may be a wrong link, which the noun that the text keeps using is not.
-    if (mention.type == MentionType::nominal && !names_are_stray)
-      return std::tuple(mention.type, false, 0, -noun_uses[noun(mention)]);
-    const int own_uses = uses[mix(text(mention), static_cast<WordId>(mention.type))];
-    if (names_are_stray) return std::tuple(MentionType::name, false, 0, -own_uses);
-    // "Ann Lee" once and then "Lee" is how news names someone. Used often, the usual form is the name.
-    constexpr int full_name = 2;
-    const bool is_rare = as_name >= often && 2 * own_uses < as_name;
-    return std::tuple(mention.type, is_rare, -std::min(label(mention).size(), full_name), -own_uses);
-  };
-  // Ranked once each, since a name may be long.
-  std::vector<decltype(rank(entity[0]))> ranks(entity.size());
-  std::ranges::transform(entity, ranks.begin(), rank);
-  return entity[std::ranges::min_element(ranks) - ranks.begin()];
-}
-
-std::string entity_name(const Document& document, const Entity& entity) {
-  std::vector<std::string> members;
-  for (const Member& member : entity[0].members) members.push_back(on_one_line(document.phrase(member.name)));
-  if (!members.empty()) return join(members, " and ");
-  const Mention& named = best_name(document, entity);
-  return on_one_line(document.phrase(named.label.size() > 0 ? named.label : named.range));
-}
-
-std::vector<std::string> party_names(const Document& document, const Resolution& found) {
-  std::vector<std::string> names(found.size());
-  for (int id = 0; id < found.size(); ++id) names[id] = entity_name(document, found.party(id));
-  return names;
 }
 
 std::vector<TokenRange> mention_ranges(const Entities& entities) {

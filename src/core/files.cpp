@@ -18,12 +18,14 @@ struct BinaryKind {
 };
 
 constexpr BinaryKind binary_kinds[] = {
-    {"\x1F\x8B", "a gzip file", "unpack it first: gzip -dc FILE"},
+    {"\x1F\x8B", "a gzip file", "give it a name that ends in .gz, or unpack it first: gzip -dc FILE"},
     {"\x28\xB5\x2F\xFD", "a zstd file", "unpack it first: zstd -dc FILE"},
     {"\xFD\x37zXZ", "an xz file", "unpack it first: xz -dc FILE"},
     {"BZh91AY", "a bzip2 file", "unpack it first: bzip2 -dc FILE"},
     {"PK\x03\x04", "a zip archive or an office document", "unzip it, or extract its text: pandoc -t plain FILE"},
     {"%PDF-", "a PDF file", "extract its text: pdftotext FILE -"},
+    {"{\\rtf", "an RTF file", "extract its text: pandoc -f rtf -t plain FILE"},
+    {"\xD0\xCF\x11\xE0", "an old office document", "extract its text: libreoffice --headless --cat FILE"},
     {"\xFF\xFE", "UTF-16", "convert it: iconv -f UTF-16 -t UTF-8 FILE"},
     {"\xFE\xFF", "UTF-16", "convert it: iconv -f UTF-16 -t UTF-8 FILE"},
     {"\xBA\x16\x4F\x2F", "a fastText model", "give the .vec file that fastText writes beside it"},

@@ -35,6 +35,13 @@ CharKind kind_of(utf8proc_int32_t value) {
 
 char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
+std::string normalised(std::string_view text, utf8proc_uint8_t* (*form)(const utf8proc_uint8_t*)) {
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return std::string(text);
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
+      form(reinterpret_cast<const utf8proc_uint8_t*>(std::string(text).c_str())), std::free);
+  return result ? std::string(reinterpret_cast<const char*>(result.get())) : std::string(text);
+}
+
 }  // namespace
 
 std::string_view trim(std::string_view text) {
@@ -162,12 +169,8 @@ std::string on_one_line(std::string_view text) {
   return words.empty() ? "_" : join(words, " ");
 }
 
-std::string composed(std::string_view text) {
-  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return std::string(text);
-  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> result(
-      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(std::string(text).c_str())), std::free);
-  return result ? std::string(reinterpret_cast<const char*>(result.get())) : std::string(text);
-}
+std::string composed(std::string_view text) { return normalised(text, utf8proc_NFC); }
+std::string in_plain_letters(std::string_view text) { return normalised(text, utf8proc_NFKC); }
 
 std::string printable(std::string_view text) {
   std::string out;

@@ -71,7 +71,7 @@ void refuse_foreign_format(std::string_view text, const std::string& file) {
   if (text.starts_with('{') || text.starts_with('[')) {
     const std::string_view inside = trim(text.substr(std::min(text.find('{'), text.size() - 1) + 1));
     if (inside.starts_with('"') && text.find_first_not_of("[{ \t\r\n") == text.find('"'))
-      refuse("JSON that is not one record a line", "make it so with jq -c '.[]' for an array, or jq -c . for a record");
+      refuse("JSON that is not one record a line", "pass --from json, or give it a name that ends in .json");
   }
   bool has_brackets = false;
   for (rest = text; !rest.empty();) {

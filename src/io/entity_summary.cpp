@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "reconcile/io/names_file.h"
 #include "reconcile/lexicon/pronouns.h"
 
 namespace reconcile {
@@ -39,6 +40,11 @@ EntitySummary::EntitySummary(const Document& document, const Entity& entity) : n
   type = entity_type_names.names[std::max_element(votes.rbegin(), votes.rend()).base() - votes.begin() - 1];
   for (const Member& member : entity[0].members) members.push_back(member.entity);
   if (!members.empty()) type = entity_type_names[EntityType::person];
+  if (const int place = known_as(entity); place != nothing) {
+    const KnownEntity& known = document.known[place];
+    key = known.key;
+    if (known.type != NameType::none) type = known_type_name(known.type);
+  }
   aliases = by_frequency(aliases);
   pronouns = by_frequency(pronouns);
 }

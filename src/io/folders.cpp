@@ -13,6 +13,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Scripts rely on a folder's other files being passed over, so the formats that came later must be asked for.
+bool is_found_by_extension(const fs::path& file, std::optional<Format> asked) {
+  using enum Format;
+  const std::optional<Format> format = format_of_extension(file.string());
+  const std::string extension = lower_case(file.extension().string());
+  if (!format) return is_any(file.extension(), ".key", ".response");
+  if (is_any(extension, ".ndjson", ".markdown")) return false;
+  if (asked) return format == asked || (asked == text && format == markdown);
+  return is_any(*format, conll, conllu, e2e, jsonl, text, markdown);
+}
+
 class FolderWalk {
  public:
   FolderWalk(const std::string& top, const InputOptions& options) : top_(top), options_(options) {}
@@ -60,11 +71,7 @@ class FolderWalk {
   }
 
   [[nodiscard]] bool is_wanted(const fs::path& file) const {
-    if (options_.include.empty()) {
-      const std::optional<Format> format = format_of_extension(file.string());
-      return format ? info(*format).parse != nullptr && format == options_.format.value_or(*format)
-                    : is_any(file.extension(), ".key", ".response");
-    }
+    if (options_.include.empty()) return is_found_by_extension(file, options_.format);
     const auto matches = [&](const fs::path& path) { return fnmatch(options_.include.c_str(), path.c_str(), 0) == 0; };
     return matches(file.filename()) || matches(file.lexically_relative(top_)) || matches(file);
   }
@@ -82,7 +89,7 @@ class FolderWalk {
     }
     if (others > 0) counts += fmt::format(" and {} more", others);
     log::write_once(log::Level::warning,
-                    fmt::format("{}: skipped {}\n  hint: choose other extensions with --include GLOB; name a hidden or "
+                    fmt::format("{}: skipped {}\n  hint: choose other extensions with --include GLOB, such as '*.html' or '*.gz'; name a hidden or "
                                 "linked folder as an input",
                                 top_, counts));
   }

@@ -28,11 +28,11 @@ constexpr auto formats = std::to_array<FormatInfo>({
      .parse = parse_e2e,
      .write = write_e2e,
      .lists_words = true},
-    {.name = "jsonl", .extensions = {".jsonl"}, .framing = json_lines, .parse = parse_jsonl, .write = write_jsonl},
-    {.name = "text", .extensions = {".txt", ".md"}, .parse = parse_text},
+    {.name = "jsonl", .extensions = {".jsonl", ".ndjson"}, .framing = json_lines, .parse = parse_jsonl, .write = write_jsonl},
+    {.name = "text", .extensions = {".txt"}, .parse = parse_text},
     {.name = "pretty", .extensions = {".txt"}, .write = write_pretty, .is_prose = true},
     {.name = "resolved", .extensions = {".txt"}, .write = write_rewritten, .is_prose = true},
-    {.name = "html", .extensions = {".html"}, .write = write_html, .head = html::page_head, .shows_quotations = true},
+    {.name = "html", .extensions = {".html", ".htm"}, .parse = parse_text, .write = write_html, .head = [](const Record& first) { return html::page_head(first.document.name); }, .shows_quotations = true, .markup = Markup::html},
     {.name = "entities",
      .extensions = {".entities.csv"},
      .write = write_entity_table,
@@ -43,6 +43,10 @@ constexpr auto formats = std::to_array<FormatInfo>({
      .write = write_quotation_table,
      .head = quotation_table_head,
      .shows_quotations = true},
+    {.name = "markdown", .extensions = {".md", ".markdown"}, .parse = parse_text, .markup = Markup::markdown},
+    {.name = "subtitles", .extensions = {".vtt", ".srt"}, .parse = parse_text, .markup = Markup::subtitles},
+    {.name = "csv", .extensions = {".csv", ".tsv"}, .framing = table, .parse = parse_row, .write = write_row, .head = row_table_head},
+    {.name = "json", .extensions = {".json"}, .framing = json_lines, .parse = parse_jsonl},
 });
 
 template <class Test>
@@ -71,6 +75,17 @@ std::optional<Format> format_of_extension(std::string_view path) {
   const std::string lower = lower_case(path);
   const auto ends_it = [&](std::string_view extension) { return !extension.empty() && lower.ends_with(extension); };
   return first_format([&](const FormatInfo& format) { return std::ranges::any_of(format.extensions, ends_it); });
+}
+
+bool is_gzipped(std::string_view path) { return lower_case(path).ends_with(".gz"); }
+
+std::optional<Format> format_of_input(std::string_view path) {
+  return format_of_extension(is_gzipped(path) ? path.substr(0, path.rfind('.')) : path);
+}
+
+Format format_with(Markup markup) {
+  if (markup == Markup::none) return Format::text;
+  return first_format([&](const FormatInfo& format) { return format.markup == markup; }).value_or(Format::text);
 }
 
 std::vector<std::string_view> input_formats() { return formats_with(&FormatInfo::parse); }

@@ -10,11 +10,16 @@ namespace reconcile {
 
 using Parser = void(Record&, Depth);
 using Writer = std::string(const Record&, const Resolution&, const WriteOptions&);
-Parser parse_conll, parse_conllu, parse_e2e, parse_jsonl, parse_text;
+Parser parse_conll, parse_conllu, parse_e2e, parse_jsonl, parse_text, parse_row;
 Writer write_conll, write_conllu, write_e2e, write_jsonl, write_pretty, write_rewritten, write_html, write_entity_table,
-    write_quotation_table;
-std::string entity_table_head(std::string_view name);
-std::string quotation_table_head(std::string_view name);
+    write_quotation_table, write_row;
+using Head = std::string(const Record&);
+Head entity_table_head, quotation_table_head, row_table_head;
+
+/// Fills a document from a text that is a field of a record, and may itself be a web page or subtitles.
+void read_field(Record& record, std::string text, const std::vector<Span>& marked = {});
+/// The JSON list.
+std::string entities_json(const Document& document, const Resolution& found, const WriteOptions& options);
 
 /// Undoes the Treebank's escapes, such as -LRB-.
 std::string_view unescape_word(std::string_view word);

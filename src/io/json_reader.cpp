@@ -5,7 +5,7 @@
 #include "formats.h"
 #include "json_chains.h"
 #include "reconcile/core/json.h"
-#include "reconcile/text/layout.h"
+#include "reconcile/text/prose.h"
 
 namespace reconcile {
 namespace {
@@ -17,13 +17,15 @@ class JsonReader {
 
   void read() {
     if (!json_.is_object())
-      fail("the line is not a JSON object", R"(write one object a line, such as {"text": "..."})");
+      fail("the line is not a JSON object", json_.is_array() ? "for an array of records, pass --from json" : R"(write one object a line, such as {"text": "..."})");
     const Json id = json_.value("id", Json());
-    document_.name = id.is_null()     ? fmt::format("{}:{}", default_name(record_), record_.location.line)
+    const std::size_t place = record_.place > 0 ? record_.place : record_.location.line;
+    document_.name = id.is_null()     ? fmt::format("{}:{}", default_name(record_), place)
                      : id.is_string() ? id.get<std::string>()
                                       : id.dump();
-    const std::vector<Block> blocks = has("turns") ? read_turns() : read_text();
-    if (document_.text.size() > max_document_bytes) refuse_oversized(record_.location);
+    if (!record_.text_field.empty()) return read_field(record_, text_of(json_, record_.text_field));
+    has("turns") ? read_turns() : void(text_ = text_of(json_));
+    if (text_.size() > max_document_bytes) refuse_oversized(record_.location);
 
     std::vector<std::vector<Span>> entities;
     std::vector<Span> candidates;
@@ -35,8 +37,13 @@ class JsonReader {
     }
     if (!has("entities")) entities = read_clusters();
     for (const Json& mention : list(json_, "mentions")) candidates.push_back(read_span(mention));
-    std::sort(cuts_.begin(), cuts_.end());
-    add_blocks(document_, blocks, cuts_);
+    if (has("turns")) {
+      Prose prose(text_);
+      prose.voices = std::move(voices_);
+      fill_document(document_, text_, std::move(prose), Markup::none, marked_);
+    } else {
+      read_field(record_, text_, marked_);
+    }
     for (const std::vector<Span>& spans : entities) record_.key.push_back(mentions_at(spans));
     if (has("entities") && json_.contains("quotations")) read_quotations();
     if (has("mentions")) record_.candidates = mention_ranges({mentions_at(candidates)});
@@ -56,36 +63,31 @@ class JsonReader {
     return object[key];
   }
 
-  [[nodiscard]] std::string text_of(const Json& object) const {
-    if (!object.contains("text") || !object["text"].is_string()) {
-      fail("there is no \"text\" string", R"(a record holds "text", or "turns" of {"speaker": ..., "text": ...})");
+  [[nodiscard]] std::string text_of(const Json& object, const std::string& key = "text") const {
+    if (object.contains(key) && object[key].is_string()) return object[key].get<std::string>();
+    constexpr std::size_t most_listed = 12;
+    std::vector<std::string> strings;
+    for (const auto& field : object.items()) {
+      if (field.value().is_string() && strings.size() < most_listed) strings.push_back(excerpt(field.key()));
     }
-    return object["text"].get<std::string>();
+    fail(fmt::format("there is no \"{}\" string", key),
+         strings.empty() || &object != &json_
+             ? R"(a record holds "text", or "turns" of {"speaker": ..., "text": ...})"
+             : "choose the field that holds the text with --text-field: " + join(strings, ", "));
   }
 
-  std::vector<Block> read_text() {
-    document_.text = text_of(json_);
-    return mark_transcript(document_.text,
-                           find_blocks(document_.text, {0, static_cast<std::uint32_t>(document_.text.size())}));
-  }
-
-  std::vector<Block> read_turns() {
-    std::vector<Block> blocks;
-    std::string& text = document_.text;
-    std::string_view separator;
+  void read_turns() {
     for (const Json& turn : list(json_, "turns")) {
-      const auto begin = static_cast<std::uint32_t>(text.append(separator).size());
-      text += text_of(turn);
-      separator = "\n";
+      const auto begin = static_cast<std::uint32_t>(text_.append(voices_.empty() ? "" : "\n").size());
+      text_ += text_of(turn);
       const Json speaker = turn.value("speaker", Json());
-      for (Block& block : find_blocks(text, {begin, static_cast<std::uint32_t>(text.size())})) {
-        if (!speaker.is_null()) block.speaker = speaker.is_string() ? speaker.get<std::string>() : speaker.dump();
-        blocks.push_back(std::move(block));
-      }
+      voices_.push_back({{begin, static_cast<std::uint32_t>(text_.size())},
+                         speaker.is_null()     ? ""
+                         : speaker.is_string() ? speaker.get<std::string>()
+                                               : speaker.dump()});
     }
-    if (has("text") && text_of(json_) != text)
+    if (has("text") && text_of(json_) != text_)
       fail(R"(the record has both "text" and "turns", and they differ)", "keep one of them");
-    return blocks;
   }
 
   /// fastcoref's lists of `[start, end]`. A user's own field of that name must not stop a record from being resolved.
@@ -98,7 +100,7 @@ class JsonReader {
       }
     } catch (const InputError&) {
       clusters.clear();
-      cuts_.clear();
+      marked_.clear();
     }
     if (clusters.empty()) record_.unread_coreference = unread_field(json_);
     return clusters;
@@ -124,7 +126,7 @@ class JsonReader {
 
   /// `[start, end]`, or an object with those keys, in code points.
   Span read_span(const Json& mention) {
-    if (byte_at_.empty()) byte_at_ = code_point_offsets(document_.text);
+    if (byte_at_.empty()) byte_at_ = code_point_offsets(text_);
     const bool is_pair = mention.is_array() && mention.size() == 2;
     const Json start = is_pair ? mention[0] : mention.is_object() ? mention.value("start", Json()) : Json();
     const Json end = is_pair ? mention[1] : mention.is_object() ? mention.value("end", Json()) : Json();
@@ -134,18 +136,18 @@ class JsonReader {
            fmt::format("give a start and an end in code points, with 0 <= start < end <= {}", byte_at_.size() - 1));
     }
     const Span span{byte_at_[start.get<std::size_t>()], byte_at_[end.get<std::size_t>()]};
-    if (mention.contains("text") && mention["text"] != document_.view(span)) {
-      fail(fmt::format("the mention {} has the offsets of {}", mention["text"].dump(), excerpt(document_.view(span))),
+    if (mention.contains("text") && mention["text"] != span.of(text_)) {
+      fail(fmt::format("the mention {} has the offsets of {}", mention["text"].dump(), excerpt(span.of(text_))),
            "correct its start and end, or its text");
     }
-    cuts_.insert(cuts_.end(), {span.begin, span.end});
+    marked_.push_back(span);
     return span;
   }
 
   [[nodiscard]] Entity mentions_at(const std::vector<Span>& spans) const {
     const auto first_from = [&](std::uint32_t offset) {
-      return static_cast<int>(std::ranges::lower_bound(document_.tokens, offset, {}, &Span::begin) -
-                              document_.tokens.begin());
+      const std::vector<Span>& tokens = document_.original_tokens();
+      return static_cast<int>(std::ranges::lower_bound(tokens, offset, {}, &Span::begin) - tokens.begin());
     };
     Entity mentions;
     for (const Span span : spans) {
@@ -159,7 +161,9 @@ class JsonReader {
   Document& document_;
   const Json json_;
   std::vector<std::uint32_t> byte_at_;
-  std::vector<std::uint32_t> cuts_;
+  std::string text_;
+  std::vector<Prose::Speaking> voices_;
+  std::vector<Span> marked_;
 };
 
 }  // namespace

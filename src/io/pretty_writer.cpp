@@ -20,13 +20,19 @@ std::string bracketed_text(const Document& document, const Entities& entities) {
     ++openings[range.begin];
     closings[range.last()].insert(0, fmt::format("]({})", id));
   }
+  // Tags and times would drown the words.
+  const bool shows_prose = is_any(document.original.markup, Markup::html, Markup::subtitles);
+  const std::string_view text = shows_prose ? document.text : document.original_text();
+  const std::vector<Span>& tokens = shows_prose ? document.tokens : document.original_tokens();
   std::string out;
-  std::uint32_t written = document.size() == 0 ? 0 : document.tokens[0].begin;
+  std::uint32_t written = document.size() == 0 ? 0 : span_of(text, trim(text)).begin;
   for (int token = 0; token < document.size(); ++token) {
-    if (!document.continues_contraction(token)) out += document.view({written, document.tokens[token].begin});
-    out.append(openings[token], '[').append(document.surface(token)).append(closings[token]);
-    written = document.tokens[token].end;
+    const bool is_spelt = !document.continues_contraction(token);
+    if (is_spelt) out += Span{std::min(written, tokens[token].begin), tokens[token].begin}.of(text);
+    out.append(openings[token], '[').append(is_spelt ? tokens[token].of(text) : "").append(closings[token]);
+    written = tokens[token].end;
   }
+  out += text.substr(written, std::max(written, span_of(text, trim(text)).end) - written);
   return out;
 }
 

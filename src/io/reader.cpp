@@ -3,9 +3,11 @@
 #include "detection.h"
 
 #include "formats.h"
+#include "json_values.h"
 #include "reconcile/core/log.h"
 #include "reconcile/core/parallel.h"
 #include "reconcile/io/conll_syntax.h"
+#include "reconcile/markup/markup.h"
 
 namespace reconcile {
 namespace {
@@ -26,21 +28,54 @@ std::optional<Record> RecordReader::next() {
   while (!record) {
     if (owes_text_) {
       record = take_text();
-    } else if (lines_ && !lines_->peek().empty()) {
-      record = is_json(begun_.format) ? take_json_line() : take_document();
+    } else if (in_array_ || (lines_ && !lines_->peek_bytes().empty())) {
+      record = take_record();
     } else if (!open_next_file()) {
       return std::nullopt;
     }
   }
   record->number = ++documents_;
+  record->text_field = options_.text_field;
   return record;
 }
 
-bool RecordReader::would_wait() { return lines_ && !owes_text_ && lines_->would_wait(); }
+bool RecordReader::would_wait() {
+  return lines_ && !owes_text_ && begun_.format != Format::json && lines_->would_wait();
+}
 
 void RecordReader::skip_file() {
+  rows_.reset();
   lines_.reset();
-  owes_text_ = false;
+  owes_text_ = in_array_ = false;
+}
+
+std::optional<Record> RecordReader::take_record() {
+  if (rows_) return take_row();
+  if (begun_.format == Format::json) return take_element();
+  return is_json(begun_.format) ? take_json_line() : take_document();
+}
+
+std::optional<Record> RecordReader::take_row() {
+  std::optional<TableReader::Row> row = rows_->next();
+  if (!row) return std::nullopt;
+  return Record{.location = row->location,
+                .format = Format::csv,
+                .source = std::move(row->source),
+                .place = ++begun_.place,
+                .table = rows_->table(),
+                .cells = std::move(row->cells),
+                .delimiter = rows_->table()->delimiter};
+}
+
+std::optional<Record> RecordReader::take_element() {
+  std::optional<Record> record = take_json_value(*lines_, in_array_);
+  if (!record) return std::nullopt;
+  record->place = ++begun_.place;
+  const bool lists_words = options_.text_field.empty() && format_shown_by(record->source) == Format::e2e;
+  record->format = lists_words ? Format::e2e : Format::jsonl;
+  // Its source may be written back as a line.
+  if (lists_words) std::ranges::replace_if(record->source, is_ascii_space, ' ');
+  return record;
 }
 
 Record RecordReader::take_text() {
@@ -50,7 +85,9 @@ Record RecordReader::take_text() {
     if (record.source.size() + line.size() > max_document_bytes) refuse_oversized({record.location.file});
     record.source += line;
   }
-  if (!options_.format && record.format == Format::text) refuse_foreign_format(record.source, record.location.file);
+  if (options_.format || !is_any(record.format, Format::text, Format::markdown)) return record;
+  refuse_foreign_format(record.source, record.location.file);
+  if (record.format == Format::text) record.format = format_with(markup_shown_by(record.source));
   return record;
 }
 
@@ -69,7 +106,7 @@ std::optional<Format> RecordReader::read_preamble(std::optional<Format> stated) 
   std::optional<Format> shown;
   for (std::string_view line; !(line = lines_->peek()).empty(); lines_->advance()) {
     shown = format_shown_by(line);
-    if (shown && options_.format != Format::text && trim(line).find('\r') != std::string_view::npos) {
+    if (shown && !is_text(options_.format) && trim(line).find('\r') != std::string_view::npos) {
       throw InputError(lines_->location(), "its lines end in carriage returns alone",
                        "convert them with: tr '\\r' '\\n'");
     }
@@ -83,6 +120,7 @@ std::optional<Format> RecordReader::read_preamble(std::optional<Format> stated) 
       break;
     }
     begun_.source += line;
+    if (begun_.source.size() > max_document_bytes) refuse_oversized({begun_.location.file});
   }
   if (first_prose && !shown) {
     throw InputError(*first_prose, fmt::format("this is not {}: the line has no columns", info(*stated).name),
@@ -91,26 +129,50 @@ std::optional<Format> RecordReader::read_preamble(std::optional<Format> stated) 
   return shown;
 }
 
-bool RecordReader::open_next_file() {
-  if (next_file_ == files_.size()) return false;
-  const std::string& path = files_[next_file_++];
-  lines_.emplace(path);
-  begun_ = {.location = lines_->location(), .is_one_of_many = files_.size() > 1};
-  std::optional<Format> stated = options_.format ? options_.format : format_of_extension(path);
-  if (stated && info(*stated).parse == nullptr)
-    throw InputError({path}, fmt::format("{} is written, but not read", upper_case(info(*stated).name)),
-                     "save it as plain text");
+/// An array, or a record that its first line does not hold.
+bool RecordReader::starts_json_values() {
+  const std::string_view bytes = trim(lines_->peek_bytes());
+  return bytes.starts_with('[') || (bytes.starts_with('{') && !trim(lines_->peek()).ends_with('}'));
+}
+
+std::optional<Format> RecordReader::settle_format(std::optional<Format> stated) {
+  if (is_any(stated, Format::html, Format::subtitles, Format::csv)) return stated;
+  if (stated == Format::json) {
+    if (starts_json_values()) return stated;
+    stated = options_.format ? std::optional(Format::jsonl) : std::nullopt;
+  }
   const std::optional<Format> shown = read_preamble(stated);
+  if (is_json(shown) && !options_.text_field.empty() && (!stated || is_json(stated))) return Format::jsonl;
   if (is_json(stated) && is_json(shown)) {
     // Other resolvers give either layout either extension. A record may have any further field, "text" too.
     const bool has_sentences = lines_->peek().find("\"sentences\"") != std::string_view::npos;
-    if (!options_.format && !(stated == Format::e2e && has_sentences)) stated = shown;
-  } else if (stated && shown && stated != shown && options_.format != Format::text) {
+    const bool is_chosen = options_.format && options_.format != Format::json;
+    if (!is_chosen && !(stated == Format::e2e && has_sentences)) stated = shown;
+  } else if (stated && shown && stated != shown && !is_text(options_.format)) {
     throw InputError(lines_->location(), fmt::format("this is {}, not {}", info(*shown).name, info(*stated).name),
                      fmt::format("pass --from {}, or rename the file", info(*shown).name));
   }
-  begun_.format = stated.value_or(shown.value_or(Format::text));
-  owes_text_ = info(begun_.format).framing == Framing::whole_file;
+  return stated ? stated : shown;
+}
+
+bool RecordReader::open_next_file() {
+  if (next_file_ == files_.size()) return false;
+  const std::string& path = files_[next_file_++];
+  rows_.reset();
+  LineReader& lines = lines_.emplace(path);
+  begun_ = {.location = lines.location(), .is_one_of_many = files_.size() > 1};
+  const std::optional<Format> stated = options_.format ? options_.format : format_of_input(path);
+  if (stated && info(*stated).parse == nullptr)
+    throw InputError({path}, fmt::format("{} is written, but not read", upper_case(info(*stated).name)),
+                     "save it as plain text");
+  if (is_text(stated)) lines.limit_lines(max_document_bytes + byte_order_mark.size());
+  if (stated == Format::csv) lines.limit_lines(2 * max_document_bytes);
+  begun_.format = settle_format(stated).value_or(Format::text);
+  owes_text_ = is_text(begun_.format);
+  if (begun_.format == Format::csv) {
+    rows_.emplace(lines, options_.text_field.empty() ? "text" : options_.text_field,
+                  "name the column that holds the text with --text-field; to read the file as prose, pass --from text");
+  }
   return true;
 }
 
@@ -148,7 +210,7 @@ std::vector<Record> read_corpus(const std::vector<std::string>& paths, const Inp
     if (!next) return {};
     return [&, record = std::make_shared<Record>(std::move(*next))]() -> OrderedStep {
       parse_record(*record, depth);
-      if (record->format == Format::text) {
+      if (is_text(record->format) || record->table) {
         throw InputError(
             {record->location.file},
             record->document.size() == 0 ? "holds no documents" : "is plain text, which marks no coreference",

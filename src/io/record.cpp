@@ -44,8 +44,8 @@ const Entities& response_of(const Record& record) {
   return record.prediction ? *record.prediction : record.key;
 }
 
-std::string opening_of(Format format, const std::string& name, std::size_t documents_before, bool after_line_break) {
-  if (documents_before == 0) return info(format).head != nullptr ? info(format).head(name) : "";
+std::string opening_of(Format format, const Record& record, std::size_t documents_before, bool after_line_break) {
+  if (documents_before == 0) return info(format).head != nullptr ? info(format).head(record) : "";
   return !info(format).is_prose ? "" : after_line_break ? "\n" : "\n\n";
 }
 

@@ -2,23 +2,12 @@
 
 #include "formats.h"
 #include "reconcile/io/entity_summary.h"
+#include "reconcile/io/table.h"
 
-// The two CSV outputs.
+// The two CSV outputs that list what was found.
 namespace reconcile {
-namespace {
 
-/// A spreadsheet would run a cell that starts like a formula, so an apostrophe marks it as text.
-std::string cell(std::string_view text) {
-  const std::string_view start = trim(text).substr(0, 1);
-  const bool is_formula = is_any(start, "=", "+", "-", "@") || text.starts_with('\t') || text.starts_with('\r');
-  const std::string plain = (is_formula ? "'" : "") + std::string(text);
-  return plain.find_first_of(",;\t\"\r\n") == std::string::npos ? plain
-                                                                : fmt::format("\"{}\"", replaced(plain, "\"", "\"\""));
-}
-
-}  // namespace
-
-std::string entity_table_head(std::string_view /*name*/) {
+std::string entity_table_head(const Record& /*first*/) {
   return "document,id,name,aliases,type,pronouns,key,narrator,mentions,quotations\n";
 }
 
@@ -30,27 +19,27 @@ std::string write_entity_table(const Record& record, const Resolution& found, co
   std::string rows;
   for (int id = 0; id < found.size(); ++id) {
     const EntitySummary entity(record.document, found.party(id));
-    rows += fmt::format("{},{},{},{},{},{},,{},{},{}\n", cell(record.document.name), id, cell(entity.name),
-                        cell(join(entity.aliases, "|")), entity.type, join(entity.pronouns, "|"),
+    rows += fmt::format("{},{},{},{},{},{},{},{},{},{}\n", text_cell(record.document.name), id, text_cell(entity.name),
+                        text_cell(join(entity.aliases, "|")), entity.type, join(entity.pronouns, "|"), text_cell(entity.key),
                         entity.is_narrator ? "yes" : "", found.party(id).size(), speeches[id]);
   }
   return rows;
 }
 
-std::string quotation_table_head(std::string_view /*name*/) {
+std::string quotation_table_head(const Record& /*first*/) {
   return "document,start,end,speaker,addressee,probability,text\n";
 }
 
 std::string write_quotation_table(const Record& record, const Resolution& found, const WriteOptions& /*options*/) {
   const Document& document = record.document;
-  const CodePoints code_point(document.text);
+  const CodePoints code_point(document.original_text());
   const std::vector<std::string> names = party_names(document, found);
-  const auto name = [&](int party) { return party == nothing ? "" : cell(names[party]); };
+  const auto name = [&](int party) { return party == nothing ? "" : text_cell(names[party]); };
   std::string rows;
   for (const auto& [range, speaker, addressee, probability] : found.listed_quotations()) {
-    const Span span = document.span(range);
-    rows += fmt::format("{},{},{},{},{},{:.4f},{}\n", cell(document.name), code_point(span.begin), code_point(span.end),
-                        name(speaker), name(addressee), probability, cell(on_one_line(document.view(span))));
+    const Span span = document.original_span(range);
+    rows += fmt::format("{},{},{},{},{},{:.4f},{}\n", text_cell(document.name), code_point(span.begin), code_point(span.end),
+                        name(speaker), name(addressee), probability, text_cell(on_one_line(document.phrase(range))));
   }
   return rows;
 }

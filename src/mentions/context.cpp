@@ -47,6 +47,9 @@ Context::Context(const Document& annotated, const Lexicon& knowledge)
     lemmas.push_back(lemma_id(document, token));
     classes.push_back(classes_of(document.words[token]));
   }
+  for (int known = 0; known < count(document.known); ++known) {
+    for (const TokenRange span : document.known[known].spans) known_spans[span.begin] = {span, known};
+  }
   find_voices();
 }
 

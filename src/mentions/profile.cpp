@@ -31,6 +31,8 @@ class Describer {
     if (mention.is_proper) describe_initials(mention);
     mention.meaning = &meanings_.of(mention);
     describe_agreement(context_, mention);
+    cut_label(mention);
+    describe_known(mention);
     return mention;
   }
 
@@ -173,6 +175,48 @@ class Describer {
             .places[hash_bytes(name.ends_with("ns") || name.ends_with("is") ? name.substr(0, name.size() - 1) : name)];
   }
 
+  /// A list's letter is no initial, and "President" without its "Vice" or "former" would be false.
+  void cut_label(Profile& mention) const {
+    const TokenRange label = mention.label;
+    if (label.size() < 2 || mention.is_coordination) return;
+    const auto is_letter = [&](int token) { return document_.form(token).size() == 2 && document_.form(token)[1] == '.'; };
+    if (document_.paragraphs[mention.paragraph].begin == label.begin && is_letter(label.begin) && !is_letter(label.begin + 1))
+      mention.label_cut = 1;
+    const int name = mention.person ? mention.person.words.begin : label.begin;
+    const int before = label.begin - 1;
+    if (mention.name_type != NameType::person || name <= label.begin || name >= label.end ||
+        affix_of(context_.word(name - 1)).kind != AffixKind::rank)
+      return;
+    const bool is_qualified =
+        document_.sentences[mention.sentence].contains(before) &&
+        (is_noun(context_.tag(before)) || context_.word(before) == "-"_w ||
+         (is_adjective(context_.tag(before)) && is_capitalised(document_.form(before))) ||
+         is_any(context_.word(before), "former"_w, "late"_w, "acting"_w, "deputy"_w, "vice"_w, "interim"_w, "then"_w,
+                "assistant"_w, "future"_w));
+    if (is_qualified || !is_capitalised(document_.form(label.begin))) mention.label_cut = name - label.begin;
+  }
+
+  /// What the user says of an entity overrules what its name suggests.
+  void describe_known(Profile& mention) const {
+    for (const int token : {mention.root, mention.head}) {
+      const auto next = context_.known_spans.upper_bound(token);
+      if (next == context_.known_spans.begin()) continue;
+      const auto& [span, known] = std::prev(next)->second;
+      if (span.contains(token) && mention.range.contains(span) && (!mention.is_coordination || span.end == mention.range.end))
+        mention.known = known;
+    }
+    if (mention.known == nothing) return;
+    const unsigned pronouns = document_.known[mention.known].pronouns;
+    const bool is_he = (pronouns & bit_of(PronounGroup::he)) != 0;
+    const bool is_she = (pronouns & bit_of(PronounGroup::she)) != 0;
+    if (is_he != is_she) mention.gender = is_he ? Gender::masculine : Gender::feminine;
+    if (is_he || is_she) mention.animacy = Animacy::animate;
+    if (pronouns == bit_of(PronounGroup::it)) mention.gender = Gender::neuter;
+    if (pronouns != bit_of(PronounGroup::they)) return;
+    mention.number = Number::plural;
+    if (mention.animacy == Animacy::animate) mention.gender = Gender::either;
+  }
+
   void describe_initials(Profile& mention) const {
     const TokenRange range = mention.name.size() > 0 ? mention.name : TokenRange{mention.range.begin, mention.head + 1};
     std::string initials;
@@ -218,7 +262,7 @@ Mention Profile::mention() const {
   return {.range = range,
           .head = root,
           .type = type(),
-          .label = label,
+          .label = {label.begin + label_cut, label.end},
           .denotes = denotes,
           .narrates = is(PronounGroup::i) && !voice.is_quoted()};
 }

@@ -8,6 +8,21 @@
 
 namespace reconcile {
 
+namespace {
+
+/// Taggers take "IT" and "US" for pronouns, which they are only where their neighbours are in capitals too.
+void tag_initialisms(Document& document) {
+  constexpr int reach = 2;
+  for (int token = 0; token < document.size(); ++token) {
+    if (!is_any(document.words[token], "it"_w, "us"_w) || !is_any(document.form(token), "IT", "US")) continue;
+    const std::string_view around =
+        document.phrase({std::max(0, token - reach), std::min(document.size(), token + reach + 1)});
+    if (is_pronoun(document.tags[token]) && upper_case(around) != around) document.tags[token] = Tag::NNP;
+  }
+}
+
+}  // namespace
+
 void complete_layers(Document& document, const AnnotationOptions& options) {
   if (options.mode == Annotate::all) {
     document.constituents.clear();
@@ -20,6 +35,7 @@ void complete_layers(Document& document, const AnnotationOptions& options) {
     if (options.mode == Annotate::all || (!document.layers.has(layer) && !is_derivable)) wanted.add(layer);
   }
   if (!wanted.empty()) (options.annotator ? *options.annotator : built_in_annotator()).annotate(document, wanted);
+  if (wanted.has(Layer::tags)) tag_initialisms(document);
   if (wanted.has(Layer::dependencies)) attach_titles(document);
   if (wanted.has(Layer::named_entities))
     harmonise_name_types(document, options.lexicon != nullptr ? *options.lexicon : built_in_lexicon());

@@ -8,13 +8,14 @@
 #include "reconcile/models/assets.h"
 #include "reconcile/models/catalogue.h"
 #include "reconcile/speakers/attribution.h"
+#include "reconcile/text/tokenizer.h"
 
 namespace reconcile {
 namespace {
 
 constexpr std::array keys_free_after_training{
     "extractor", "clusterer",     "pairs",     "passes",         "window",  "near_window", "cast",
-    "speakers",  "speaker_model", "referents", "referent_model", "encoder", "precision",   "ontonotes_conventions"};
+    "speakers",  "speaker_model", "referents", "referent_model", "encoder", "precision",   "ontonotes_conventions", "rewrite_confidence"};
 /// They name files, so a model keeps no record of them.
 constexpr std::array corpus_keys{"train", "dev", "vectors", "lexicon", "data"};
 
@@ -68,6 +69,35 @@ Model from_rules(const std::string& name, Setup setup, const std::vector<std::st
   }
   auto lexicon = setup.lexicon ? build_lexicon(*setup.lexicon) : std::optional<Lexicon>();
   return {name, std::move(setup.run), std::move(lexicon)};
+}
+
+/// Code, an address, or a label such as "Q:".
+bool is_no_mention(const Document& document, const Mention& mention) {
+  if (mention.range.size() != 1) return false;
+  const int token = mention.range.begin;
+  const std::string_view form = document.form(token);
+  const bool is_label = (form.size() == 1 || is_any(document.words[token], "question"_w, "answer"_w)) &&
+                        token + 1 < document.size() && document.form(token + 1) == ":" &&
+                        std::ranges::binary_search(document.paragraphs, token, {}, &TokenRange::begin);
+  return is_label || is_code(form) || is_address(form);
+}
+
+/// They take part in resolving, so that an "it" that means one of them goes to nothing else.
+Resolution without_non_mentions(Resolution found, const Document& document, const ResolveOptions& options) {
+  const auto is_unwanted = [&](const Mention& mention) { return is_no_mention(document, mention); };
+  const auto has_unwanted = [&](const Entity& entity) { return std::ranges::any_of(entity, is_unwanted); };
+  if (options.mentions != MentionSource::predicted || options.stops_before_speakers ||
+      std::ranges::none_of(found.entities, has_unwanted))
+    return found;
+  Entities entities = std::exchange(found.entities, {});
+  for (Entity& entity : entities) {
+    // A quotation or a group may point at it.
+    if (entity[0].party != nothing && std::ranges::all_of(entity, is_unwanted)) continue;
+    if (std::erase_if(entity, is_unwanted) > 0 && !entity.empty()) entity[0].probability.reset();
+  }
+  sort_entities(entities);
+  for (Entity& entity : entities) found.add(std::move(entity), options.singletons);
+  return found;
 }
 
 }  // namespace
@@ -139,20 +169,20 @@ AnnotationOptions Model::annotation(AnnotationOptions chosen) const {
 Resolution Model::resolve(const Document& document, const ResolveOptions& options, bool wants_quotations) const {
   const Context context(document, lexicon());
   if (!wants_quotations || resolver().finds_speakers()) {
-    Resolution found = resolver().resolve(context, options);
+    Resolution found = without_non_mentions(resolver().resolve(context, options), document, options);
     found.number_parties();
     return found;
   }
   // The speakers are found among the finished entities, and change none of them.
   ResolveOptions keeping = options;
   keeping.singletons = Singletons::keep;
-  Resolution linked = resolver().resolve(context, keeping);
+  Resolution linked = without_non_mentions(resolver().resolve(context, keeping), document, keeping);
   linked.number_parties();
   Entities all = std::move(linked.entities);
   for (int place = 0; place < count(all); ++place) {
     for (Mention& mention : all[place]) mention.party = mention.party == nothing ? nothing : place;
   }
-  Resolution found{.quotations = speakers::attribute_among(context, all)};
+  Resolution found{.quotations = speakers::attribute_among(context, all), .rewrite_confidence = linked.rewrite_confidence};
   for (const Utterance& quotation : *found.quotations) {
     for (const int party : {quotation.speaker, quotation.addressee}) {
       if (party != nothing) all[party][0].party = party;

@@ -8,8 +8,10 @@ namespace reconcile {
 void ResolveRun::fit_to(const Model& model, std::optional<Singletons> singletons) {
   const Resolver& resolver = model.resolver();
   if ((options.threshold && !resolver.has_probabilities()) ||
-      (writing.rewrite_threshold > 0 && resolver.is_rule_based()))
+      (writing.rewriting.threshold > 0 && resolver.is_rule_based()))
     throw UsageError(fmt::format("a threshold needs probabilities, and {} is rule-based or gives none", model.name()));
+  if (names && !resolver.obeys_known_names())
+    throw UsageError(fmt::format("{} cannot be held to a list of names; use the default or the accurate model", model.name()));
   options.singletons = singletons.value_or(resolver.singletons());
   annotation = model.annotation(annotation);
 }
@@ -17,6 +19,7 @@ void ResolveRun::fit_to(const Model& model, std::optional<Singletons> singletons
 Resolution resolve_parsed(const Model& model, const ResolveRun& run, Record& record, bool wants_quotations) {
   Document& document = record.document;
   complete_layers(document, run.annotation);
+  if (run.names) run.names->mark(document);
   ResolveOptions options = run.options;
   if (record.candidates && !run.mentions_were_chosen) options.mentions = MentionSource::candidates;
   if (options.mentions != MentionSource::predicted) {

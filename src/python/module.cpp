@@ -56,8 +56,8 @@ nb::list entity_rows(const std::vector<Entity>& listed) {
     nb::list mentions;
     for (const Mention& m : entity.mentions)
       mentions.append(nb::make_tuple(m.text, m.start, m.end, m.byte_start, m.byte_end, m.token_start, m.token_end,
-                                     m.type, m.probability, m.confidence));
-    entities.append(nb::make_tuple(entity.id, entity.name, mentions, entity.type, entity.aliases, entity.pronouns, entity.members));
+                                     m.type, m.probability, m.confidence, m.sentence));
+    entities.append(nb::make_tuple(entity.id, entity.name, mentions, entity.type, entity.aliases, entity.pronouns, entity.members, entity.key));
   }
   return entities;
 }
@@ -69,20 +69,28 @@ nb::list quotation_rows(const Document& document) {
   return rows;
 }
 
+nb::list edit_rows(const Document& document) {
+  nb::list rows;
+  for (const Edit& e : document.edits())
+    rows.append(nb::make_tuple(e.start, e.end, e.replacement, e.entity, e.confidence, e.source));
+  return rows;
+}
+
 }  // namespace
 
 NB_MODULE(_native, module) {
   const nb::exception<Error> error(module, "Error", PyExc_ValueError);
   nb::class_<Input>(module, "Input")
       .def(nb::init<std::string, std::vector<std::pair<std::string, std::string>>, Strings, std::vector<std::size_t>,
-                    Strings, std::optional<std::vector<Range>>>(),
-           nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+                    Strings, std::optional<std::vector<Range>>, std::string>(),
+           nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg() = "");
   nb::class_<Document>(module, "Document")
       .def("text", &Document::text)
       .def("tokens", &Document::tokens)
       .def("entities", [](const Document& document) { return entity_rows(document.entities()); })
       .def("bystanders", [](const Document& document) { return entity_rows(document.bystanders()); })
       .def("quotations", quotation_rows)
+      .def("edits", edit_rows)
       .def("write", &Document::write, Unlocked())
       .def("__getstate__",
            [](const Document& document) {
@@ -94,7 +102,12 @@ NB_MODULE(_native, module) {
       });
   nb::class_<Settings>(module, "Settings")
       .def(nb::init<std::optional<double>, std::optional<bool>, std::string, int, std::string>(), nb::arg().none(),
-           nb::arg().none(), nb::arg(), nb::arg(), nb::arg() = "");
+           nb::arg().none(), nb::arg(), nb::arg(), nb::arg() = "")
+      .def_rw("names", &Settings::names)
+      .def_rw("rewrite", &Settings::rewrite)
+      .def_rw("rewrite_style", &Settings::rewrite_style)
+      .def_rw("rewrite_every", &Settings::rewrite_every)
+      .def_rw("rewrite_confidence", &Settings::rewrite_confidence);
   nb::class_<Resolver>(module, "Resolver")
       .def(nb::init<std::string, Settings>(), Unlocked())
       .def("resolve_all", resolve_all, Unlocked());

@@ -59,12 +59,14 @@ void add_name_outcomes(const DocumentFeatures& described, const Entities& respon
     }
     for (const Mention& mention : entity) {
       const float confidence = mention.confidence.value_or(1);
-      if (confidence == 1) continue;
       const bool is_pronoun = mention.type == MentionType::pronoun;
       const int chain = is_pronoun ? chain_round(mention.range, 1) : chain_round(mention.label, document.size());
       const Kind kind = described.facts[std::ranges::lower_bound(ranges, mention.range, std::less()) - ranges.begin()].kind;
-      outcomes[NameCalibration::sort_of(kind)].push_back(
-          {std::log(confidence / (1 - confidence)), chain != nothing && named.contains(chain)});
+      const auto note = [&](bool is_anchor, float chance, bool is_right) {
+        outcomes[NameCalibration::sort_of(kind, is_anchor)].push_back({std::log(chance / (1 - chance)), chain != nothing && is_right});
+      };
+      if (confidence < 1) note(false, confidence, named.contains(chain));
+      if (mention.anchor.size() > 0) note(true, mention.anchor_confidence, chain_round(mention.anchor, document.size()) == chain);
     }
   }
 }

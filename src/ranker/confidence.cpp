@@ -21,6 +21,25 @@ float inherited(const std::vector<Ranking::Choice>& choices, int entity, int las
   return sum / total;
 }
 
+/// The same for each pronoun and the last noun phrase before it, whatever that is linked to.
+void add_anchors(const DocumentFeatures& described, const Ranking& ranking, const std::vector<int>& members,
+                 const NameCalibration& calibration, Links& links, std::vector<float>& reached) {
+  int anchor = nothing;
+  for (auto m = members.begin(), since = m; m != members.end(); ++m) {
+    Mention& mention = links.mentions[*m];
+    if (!described.mentions[*m].is_pronoun()) {
+      // What came before is reached through this phrase's own link.
+      for (; since != m; ++since) reached[*since] *= mention.probability.value_or(1);
+      reached[anchor = *m] = 1;
+    } else if (anchor != nothing) {
+      reached[*m] = mention.probability.value_or(1) *
+                    inherited(ranking.choices[*m], links.entity_of[*m], anchor, links, reached);
+      mention.anchor = links.mentions[anchor].label;
+      mention.anchor_confidence = calibration(described.facts[*m].kind, true, reached[*m]);
+    }
+  }
+}
+
 }  // namespace
 
 void add_confidence(const DocumentFeatures& described, const Ranking& ranking, const Groups& groups,
@@ -36,14 +55,16 @@ void add_confidence(const DocumentFeatures& described, const Ranking& ranking, c
     copied.clear();
     for (const int m : members) {
       const Mention& mention = links.mentions[m];
-      copied.push_back({.range = mention.range, .type = mention.type, .label = mention.label});
+      copied.push_back({.range = mention.range, .type = mention.type, .label = mention.label, .known = mention.known});
     }
     const int named = members.size() == 1 ? members[0] : members[&best_name(document, copied) - copied.data()];
+    const int known = known_as(copied);
     const auto words = [&](int m) {
       const TokenRange label = links.mentions[m].label;
       return std::span(document.words).subspan(label.begin, label.size());
     };
     const auto bears_name = [&](int m) {
+      if (known != nothing) return links.mentions[m].known != nothing;
       return m == named || (links.mentions[m].type == MentionType::name && std::ranges::equal(words(m), words(named)));
     };
     // Up to the name, `reached` is the chance of belonging with the first mention. The name's own then ties them to it.
@@ -62,9 +83,10 @@ void add_confidence(const DocumentFeatures& described, const Ranking& ranking, c
       if (!described.mentions[m].is_pronoun()) last_noun = m;
     }
     for (const int m : members) {
-      const float own = bears_name(m) ? 1 : calibration(described.facts[m].kind, reached[m]);
+      const float own = bears_name(m) ? 1 : calibration(described.facts[m].kind, false, reached[m]);
       links.mentions[m].confidence = own * (groups.contains(entity) ? group_confidence : 1);
     }
+    add_anchors(described, ranking, members, calibration, links, reached);
   }
 }
 

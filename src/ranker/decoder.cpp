@@ -13,19 +13,21 @@ constexpr float least_alternative = 0.005F;
 constexpr float least_remainder = 0.25F;
 /// In tokens: about the length of a training document. Within it, the ranker judges the names of things well.
 constexpr int ranker_reach = 1000;
+constexpr double listed_probability = 0.9999;
 
 void name_members(const Document& document, const Groups& groups, Entities& entities) {
   if (groups.empty()) return;
-  std::map<int, TokenRange> name_of;
-  for (const auto& [group, members] : groups) {
-    for (const int member : members) name_of[member] = {};
+  std::map<int, Member> members;
+  for (const auto& [group, people] : groups) {
+    for (const int person : people) members[person] = {person};
   }
   for (const Entity& entity : entities) {
-    if (name_of.contains(entity[0].party)) name_of[entity[0].party] = best_name(document, entity).label;
+    const int party = entity[0].party;
+    if (members.contains(party)) members[party] = {party, best_name(document, entity).label, known_as(entity)};
   }
   for (Entity& entity : entities) {
     if (!groups.contains(entity[0].party)) continue;
-    for (const int member : groups.at(entity[0].party)) entity[0].members.push_back({member, name_of[member]});
+    for (const int person : groups.at(entity[0].party)) entity[0].members.push_back(members[person]);
   }
 }
 
@@ -44,7 +46,7 @@ class Decoder {
   Resolution run(const ResolveOptions& options) {
     for (int m = 0; m < described_.size(); ++m) link(m);
     if (options.stops_before_speakers) return {group_mentions(mentions_, entity_of_, Singletons::keep)};
-    Resolution found;
+    Resolution found{.rewrite_confidence = characters_.rewrite_confidence};
     const speakers::Speeches& speeches = characters_.speeches;
     links_.people = speakers::describe_people(speeches, links_.linking());
     if (characters_.has_speakers) {
@@ -83,25 +85,51 @@ class Decoder {
     constraints_[m] = EntityConstraints(described_.context, described_.mentions[m]);
     if (characters_.waits_for_speakers(m)) return;
     const int character = cast_.character_of[m];
-    if (character != nothing) {
+    const int known = cast_.known(character);
+    if (known != nothing) {
+      constraints_[m].know_as(character, cast_.genders[character], described_.context.document.known[known]);
+      mentions_[m].known = known;
+    } else if (character != nothing) {
       constraints_[m].cast_as(character, cast_.genders[character]);
       mentions_[m].denotes = EntityType::person;
     }
     const Tie& tie = characters_.ties[m];
     constraints_[m].declare(tie.declared);
     weigh_entities(m);
-    if (tie.antecedent != nothing && tie.probability > calibration_.threshold &&
-        (character == nothing || is_any(cast_.character_of[tie.antecedent], nothing, character))) {
+    if (known != nothing && entity_of_character_[character] != nothing) {
+      join(m, entity_of_character_[character], listed_probability);
+    } else if (follows(m, tie)) {
       // A term's own words say nothing about what it stands for.
-      if (tie.declared != nothing) constraints_[m] = {};
+      if (tie.declared != nothing && known == nothing) constraints_[m] = {};
       join(m, entity_of_[tie.antecedent], tie.probability);
     } else if (character == nothing || entity_of_character_[character] == nothing) {
       join_likeliest(m);
+      if (entity_of_[m] == m) join_by_listed_pronoun(m);
     } else {
       join_character(m, entity_of_character_[character]);
     }
     if (character != nothing) entity_of_character_[character] = entity_of_[m];
     note_alternatives(m);
+  }
+
+  [[nodiscard]] bool follows(int m, const Tie& tie) const {
+    if (tie.antecedent == nothing || tie.probability <= calibration_.threshold) return false;
+    const int character = cast_.character_of[m];
+    if (constraints_[m].is_known() && constraints_[entity_of_[tie.antecedent]].is_known()) return false;
+    return character == nothing || is_any(cast_.character_of[tie.antecedent], nothing, character);
+  }
+
+  /// The ranker has not learnt that one person may be "they", or a Tom "she".
+  void join_by_listed_pronoun(int m) {
+    constexpr int reach = 30;
+    constexpr double probability = 0.9;
+    const Profile& pronoun = described_.mentions[m];
+    if (!is_any(described_.facts[m].kind, he_or_she, they) || probability <= calibration_.threshold) return;
+    for (int a = m - 1; a >= std::max(0, m - reach) && described_.mentions[a].sentence + 2 >= pronoun.sentence; --a) {
+      const int known = mentions_[entity_of_[a]].known != nothing ? mentions_[entity_of_[a]].known : mentions_[a].known;
+      if (known != nothing && (described_.context.document.known[known].pronouns & bit_of(pronoun.pronoun.group)) != 0)
+        return join(m, entity_of_[a], probability);
+    }
   }
 
   Entities gather(const std::vector<bool>& is_party) {
@@ -216,6 +244,7 @@ class Decoder {
         mentions_[outer].type = mentions_[inner].type;
         mentions_[outer].label = mentions_[inner].label;
       }
+      if (mentions_[outer].known == nothing) mentions_[outer].known = mentions_[inner].known;
       entity_of_[inner] = nothing;
       return;
     }
@@ -238,11 +267,12 @@ class Decoder {
 
 }  // namespace
 
-Decoding::Decoding(const Options& config)
+Decoding::Decoding(const Options& config, double usual_confidence)
     : singletons(config.choice("singletons", singleton_names, Singletons::drop)),
       has_cast(config.flag("cast", true)),
       has_speakers(config.flag("speakers", true)),
-      has_referents(config.flag("referents", true)) {
+      has_referents(config.flag("referents", true)),
+ rewrite_confidence(static_cast<float>(config.number("rewrite_confidence", usual_confidence, 0, 1))) {
   for (const std::string& path : config.paths("referent_model"))
     own_referent_model = std::make_shared<const ReferentModel>(ModelFile::open(path).get<ReferentModel>("referents"));
   for (const std::string& path : config.paths("speaker_model"))
@@ -255,6 +285,7 @@ Characters::Characters(const DocumentFeatures& described, const Decoding& decodi
       referents(decoding.own_referent_model ? *decoding.own_referent_model : ReferentModel::built_in()),
       has_speakers(decoding.has_speakers),
       has_referents(decoding.has_referents),
+ rewrite_confidence(decoding.rewrite_confidence),
       speeches(described.context, described.mentions, speakers::find_speech_spans(described.context)),
       ties(find_ties(described, model)),
       cast(decoding.has_cast ? find_cast(described, speeches, model) : Cast{std::vector(described.size(), nothing)}) {
@@ -262,6 +293,7 @@ Characters::Characters(const DocumentFeatures& described, const Decoding& decodi
   for (int m = 0; m < described.size(); ++m) {
     if (ties[m].declared != nothing && ties[m].antecedent != nothing) cast.character_of[m] = nothing;
   }
+  add_known_entities(described, speeches, cast);
 }
 
 Resolution decode(const DocumentFeatures& described, const Ranking& ranking, const Characters& characters,

@@ -10,7 +10,8 @@ bool differ(std::string_view left, std::string_view right) {
 }  // namespace
 
 EntityConstraints::EntityConstraints(const Context& context, const Profile& mention)
-    : lexicon_(&context.lexicon), marks_(mention.person.marks) {
+    : lexicon_(&context.lexicon), has_noun_(!mention.is_pronoun()), marks_(mention.person.marks) {
+  if (mention.is_pronoun() && mention.pronoun.person() == 3) called_ = bit_of(mention.pronoun.group);
   if (!mention.is_pronoun() && !mention.is_coordination) read_distinction(context, mention);
   if (mention.name_type == NameType::person && mention.person) take_name(context.document, mention.person);
   // A lone name may be a surname, and a noun's first sense may mislead, so neither settles gender.
@@ -96,6 +97,12 @@ bool EntityConstraints::conflicts_with(const EntityConstraints& other) const {
     return ((traits_ & left) != 0 && (other.traits_ & right) != 0) ||
            ((traits_ & right) != 0 && (other.traits_ & left) != 0);
   };
+  if (is_known_ && other.is_known_) return character_ != other.character_;
+  for (const auto& [known, rest] : {std::pair(this, &other), std::pair(&other, this)}) {
+    if (known->pronouns_ == 0 || rest->called_ == 0) continue;
+    if ((rest->called_ & ~known->pronouns_) != 0) return true;
+    if (!rest->has_noun_ && rest->character_ == nothing) return false;
+  }
   if (declared_ != nothing && other.declared_ != nothing) return declared_ != other.declared_;
   if (character_ != nothing && other.character_ != nothing) return character_ != other.character_;
   return opposed(male, female) || opposed(cast, lifeless) || marks_.exclude(other.marks_) ||
@@ -113,7 +120,17 @@ void EntityConstraints::cast_as(int character, Gender gender) {
   if (gender != Gender::unknown) traits_ |= one_person | (gender == Gender::masculine ? male : female);
 }
 
+void EntityConstraints::know_as(int character, Gender gender, const KnownEntity& known) {
+  if (known.type == NameType::person && (traits_ & several) == 0) cast_as(character, gender);
+  character_ = character;
+  pronouns_ = known.pronouns;
+  is_known_ = true;
+}
+
 void EntityConstraints::absorb(const EntityConstraints& other) {
+  if (other.is_known_) std::tie(is_known_, character_, pronouns_) = std::tuple(true, other.character_, other.pronouns_);
+  called_ |= other.called_;
+  has_noun_ = has_noun_ || other.has_noun_;
   if (character_ == nothing) character_ = other.character_;
   if (declared_ == nothing) declared_ = other.declared_;
   traits_ |= other.traits_;

@@ -18,6 +18,9 @@ class EntityConstraints {
   void absorb(const EntityConstraints& other);
   /// Two characters never meet, and what the cast knows of one replaces what a single name suggests.
   void cast_as(int character, Gender gender);
+  /// The same for an entity of the user's, which takes the pronouns that they have listed and no others.
+  void know_as(int character, Gender gender, const KnownEntity& known);
+  [[nodiscard]] bool is_known() const { return is_known_; }
   /// Nor do two things that the text defines apart.
   void declare(int definition) { declared_ = definition; }
 
@@ -56,6 +59,10 @@ class EntityConstraints {
   int character_ = nothing;
   int declared_ = nothing;
   unsigned traits_ = 0;
+  unsigned called_ = 0;    ///< The third-person pronouns that it has.
+  unsigned pronouns_ = 0;  ///< Those that the user allows it, or 0.
+  bool is_known_ = false;
+  bool has_noun_ = false;
   NameMarks marks_;
   std::string_view first_name_;
   std::string_view surname_;

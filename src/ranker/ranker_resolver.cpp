@@ -26,12 +26,28 @@ class RankerResolver : public Resolver {
   [[nodiscard]] bool is_rule_based() const override { return false; }
   [[nodiscard]] bool can_continue() const override { return true; }
   [[nodiscard]] bool finds_speakers() const override { return decoding_.has_speakers; }
+  [[nodiscard]] bool obeys_known_names() const override { return true; }
   [[nodiscard]] Singletons singletons() const override { return decoding_.singletons; }
 
   void save(ModelFile& file) const override { weights_.save(file); }
   void load(const ModelFile& file) override { weights_.load(file); }
 
   void train(const TrainingData& data, const Lexicon& lexicon) override {
+    const auto rank = [&](const DocumentFeatures& described, int) { return rank_antecedents(weights_, described); };
+    if (settings_.epochs > 0 || weights_.vectors == nullptr) learn(data, lexicon, rank);
+    calibrate(weights_, data, lexicon, search_, decoding_, rank);
+  }
+
+  [[nodiscard]] Resolution resolve(const Context& context, const ResolveOptions& options) const override {
+    const DocumentFeatures described(context, weights_.chooser, *weights_.vectors, options.mentions);
+    const Characters characters(described, decoding_);
+    const Ranking ranking =
+        rank_antecedents(weights_, described, [&](int m) { return characters.waits_for_speakers(m); });
+    return decode(described, ranking, characters, weights_.calibration_for(options), options);
+  }
+
+ private:
+  void learn(const TrainingData& data, const Lexicon& lexicon, const DevSet::Rank& rank) {
     Network& network = weights_.network;
     const bool continues = weights_.vectors != nullptr;
     if (!continues) weights_.vectors = data.vectors(most_vector_words);
@@ -50,7 +66,6 @@ class RankerResolver : public Resolver {
     // Large steps would wipe out what the model knows.
     if (continues) settings.rate /= 4;
 
-    const auto rank = [&](const DocumentFeatures& described, int) { return rank_antecedents(weights_, described); };
     DevSet watched(data, data.reannotate(data.dev, {}), lexicon, weights_, decoding_, data.mentions);
     train_network(weights_, groups, lessons, settings, data.seed, [&](int epoch) {
       watched.rank(rank);
@@ -61,18 +76,8 @@ class RankerResolver : public Resolver {
     // Calibrated as it will be loaded.
     network = StoredNetwork(network).expanded();
     network.pack();
-    calibrate(weights_, data, lexicon, search_, decoding_, rank);
   }
 
-  [[nodiscard]] Resolution resolve(const Context& context, const ResolveOptions& options) const override {
-    const DocumentFeatures described(context, weights_.chooser, *weights_.vectors, options.mentions);
-    const Characters characters(described, decoding_);
-    const Ranking ranking =
-        rank_antecedents(weights_, described, [&](int m) { return characters.waits_for_speakers(m); });
-    return decode(described, ranking, characters, weights_.calibration_for(options), options);
-  }
-
- private:
   void start_network(Vocabularies vocabularies, std::uint64_t seed) {
     Random random(seed);
     const int vector_size = weights_.vectors->dimensions();

@@ -195,6 +195,27 @@ void tie_nicknames(const DocumentFeatures& described, const speakers::SpeakerMod
   }
 }
 
+/// An "I" is whoever its turn's label or its mail's header names, and the "you" of a mail is its one addressee.
+void tie_speakers(const DocumentFeatures& described, std::vector<Tie>& ties) {
+  const Document& document = described.context.document;
+  std::unordered_map<WordId, int> label_of;
+  for (const Turn& turn : document.turns) {
+    for (const std::string* name : {&turn.speaker, &turn.addressee}) label_of.emplace(word_id(*name), nothing);
+  }
+  for (int m = 0; m < described.size() && !label_of.empty(); ++m) {
+    const Profile& mention = described.mentions[m];
+    const Turn* turn = mention.voice.turn == nothing ? nullptr : &document.turns[mention.voice.turn];
+    const bool is_party = turn != nullptr && is_any(mention.pronoun.group, PronounGroup::i, PronounGroup::you);
+    if (!is_party && (mention.voice.is_quoted() || mention.is_pronoun())) continue;
+    const auto label = label_of.find(word_id(!is_party                     ? document.phrase(mention.range)
+                                             : mention.is(PronounGroup::i) ? turn->speaker
+                                                                           : turn->addressee));
+    if (label == label_of.end()) continue;
+    if (label->second != nothing && ties[m].antecedent == nothing) ties[m] = {label->second, declared_probability};
+    if (!is_party) label->second = m;
+  }
+}
+
 }  // namespace
 
 std::vector<Tie> find_ties(const DocumentFeatures& described, const speakers::SpeakerModel& model) {
@@ -202,6 +223,7 @@ std::vector<Tie> find_ties(const DocumentFeatures& described, const speakers::Sp
   TermBinder(described, ties).run();
   tie_firms_we(described, ties);
   tie_nicknames(described, model, ties);
+  tie_speakers(described, ties);
   return ties;
 }
 

@@ -87,7 +87,7 @@ TrainingSettings TrainingSettings::from(const Options& options) {
     return static_cast<float>(options.number(key, fallback, 0, most));
   };
   return {.width = layer_width(options, "width", 128),
-          .epochs = options.integer("epochs", 10, 1, 1000),
+          .epochs = options.integer("epochs", 10, 0, 1000),
           .rate = number("rate", 0.001, 0.1),
           .dropout = number("dropout", 0.2, 0.9),
           .feature_dropout = number("feature_dropout", 0.05, 0.9),

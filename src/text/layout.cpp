@@ -11,28 +11,6 @@ namespace {
 /// No editor wraps lines longer than this, so a longer one is a whole paragraph.
 constexpr std::size_t widest_wrap = 200;
 
-Span span_of(std::string_view text, std::string_view piece) {
-  const auto begin = static_cast<std::uint32_t>(piece.data() - text.data());
-  return {begin, begin + static_cast<std::uint32_t>(piece.size())};
-}
-
-/// The name in a line that begins `Name: `, or nothing.
-std::string_view speaker_label(std::string_view line) {
-  constexpr std::size_t longest_label = 40;
-  const std::size_t colon = line.substr(0, longest_label).find(':');
-  if (colon == std::string_view::npos) return {};
-  const std::size_t after = line.find_first_not_of('*', colon + 1);
-  if (after != std::string_view::npos && !is_ascii_space(line[after])) return {};
-  std::string_view label = line.substr(0, colon);
-  while (label.starts_with('*')) label.remove_prefix(1);
-  while (label.ends_with('*')) label.remove_suffix(1);
-  std::vector<std::string_view> words;
-  split_on_spaces(label, words);
-  const auto is_name_word = [](std::string_view word) { return is_capitalised(word) || is_ascii_digit(word[0]); };
-  const bool is_name = is_capitalised(label) && words.size() <= 4 && std::ranges::all_of(words, is_name_word);
-  return is_name && label.find_first_of(",!?\n") == std::string_view::npos ? label : std::string_view();
-}
-
 bool is_rule(std::string_view line) {
   return line.size() >= 3 && line.find_first_not_of("-=*_~ ") == std::string_view::npos;
 }
@@ -62,6 +40,22 @@ bool breaks_between(std::string_view line, std::string_view next, std::size_t wi
 
 }  // namespace
 
+std::string_view speaker_label(std::string_view line) {
+  constexpr std::size_t longest_label = 40;
+  const std::size_t colon = line.substr(0, longest_label).find(':');
+  if (colon == std::string_view::npos) return {};
+  const std::size_t after = line.find_first_not_of('*', colon + 1);
+  if (after != std::string_view::npos && !is_ascii_space(line[after])) return {};
+  std::string_view label = line.substr(0, colon);
+  while (label.starts_with('*')) label.remove_prefix(1);
+  while (label.ends_with('*')) label.remove_suffix(1);
+  std::vector<std::string_view> words;
+  split_on_spaces(label, words);
+  const auto is_name_word = [](std::string_view word) { return is_capitalised(word) || is_ascii_digit(word[0]); };
+  const bool is_name = is_capitalised(label) && words.size() <= 4 && std::ranges::all_of(words, is_name_word);
+  return is_name && label.find_first_of(",!?\n") == std::string_view::npos ? label : std::string_view();
+}
+
 std::vector<Block> find_blocks(std::string_view text, Span part) {
   std::vector<Block> blocks;
   std::vector<std::string_view> lines;
@@ -87,13 +81,10 @@ std::vector<Block> find_blocks(std::string_view text, Span part) {
 }
 
 std::vector<Block> mark_transcript(std::string_view text, std::vector<Block> blocks) {
-  const auto text_of = [&](const Block& block) {
-    return text.substr(block.span.begin, block.span.end - block.span.begin);
-  };
   std::set<std::string_view> speakers;
   int labelled = 0;
   for (const Block& block : blocks) {
-    const std::string_view label = speaker_label(text_of(block));
+    const std::string_view label = speaker_label(block.span.of(text));
     if (label.empty()) continue;
     speakers.insert(label);
     ++labelled;
@@ -104,7 +95,7 @@ std::vector<Block> mark_transcript(std::string_view text, std::vector<Block> blo
   std::vector<Block> marked;
   std::string speaker;
   for (Block& block : blocks) {
-    const std::string_view line = text_of(block);
+    const std::string_view line = block.span.of(text);
     if (const std::string_view label = speaker_label(line); !label.empty()) {
       const Span heading = span_of(text, line.substr(0, line.find_first_not_of('*', line.find(':') + 1)));
       marked.push_back({heading});
@@ -117,18 +108,13 @@ std::vector<Block> mark_transcript(std::string_view text, std::vector<Block> blo
 }
 
 void add_blocks(Document& document, const std::vector<Block>& blocks, const std::vector<std::uint32_t>& cuts) {
-  for (const auto& [span, speaker] : blocks) {
+  for (const auto& [span, speaker, addressee] : blocks) {
     const int first = document.size();
     tokenize(document, span, cuts);
     if (document.size() == first) continue;
     document.paragraphs.push_back({first, document.size()});
-    if (!speaker.empty()) document.add_speech(document.paragraphs.back(), speaker);
+    if (!speaker.empty()) document.add_speech(document.paragraphs.back(), speaker, addressee);
   }
-}
-
-void segment_text(Document& document, const std::vector<std::uint32_t>& cuts) {
-  const Span whole{0, static_cast<std::uint32_t>(document.text.size())};
-  add_blocks(document, mark_transcript(document.text, find_blocks(document.text, whole)), cuts);
 }
 
 }  // namespace reconcile

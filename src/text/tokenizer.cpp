@@ -1,5 +1,7 @@
 #include "reconcile/text/tokenizer.h"
 
+#include <cctype>
+
 #include "reconcile/lexicon/word_lists.h"
 
 namespace reconcile {
@@ -8,6 +10,10 @@ namespace {
 using Offset = std::size_t;
 
 bool is_apostrophe(char32_t c) { return is_any(c, U'\'', U'’', U'`'); }
+
+bool starts_url(std::string_view text) {
+  return text.starts_with("http://") || text.starts_with("https://") || text.starts_with("www.");
+}
 
 /// The bytes at the end of a word that are a word of their own, as in "gon|na".
 Offset fused_ending(WordId word) {
@@ -58,8 +64,7 @@ class ChunkSplitter {
     const Offset sign = rest.substr(0, longest_mailbox).find_first_of("@,;:()<>\"");
     const bool is_email = sign != std::string_view::npos && rest[sign] == '@' && at(begin).is_alphanumeric() &&
                           rest.substr(sign, longest_mailbox).find('.') != std::string_view::npos;
-    if (!is_email && !rest.starts_with("http://") && !rest.starts_with("https://") && !rest.starts_with("www."))
-      return begin;
+    if (!is_email && !starts_url(rest)) return begin;
     Offset end = begin;
     int open_brackets = 0;
     for (Offset offset = begin; offset < chunk_.size();) {
@@ -178,31 +183,73 @@ class ChunkSplitter {
   std::string_view following_;  ///< The rest of the paragraph, from its next word.
 };
 
-}  // namespace
+/// The first code between backticks, with them; or nothing. Old texts open quotations with backticks, but close none.
+std::string_view find_code(std::string_view text) {
+  constexpr Offset longest = 300;
+  for (Offset begin = 0; (begin = text.find('`', begin)) != std::string_view::npos;) {
+    const std::string_view rest = text.substr(begin, longest);
+    const std::string_view marks = rest.substr(0, rest.find_first_not_of('`'));
+    const Offset close = rest.find(marks, marks.size());
+    const bool follows_word = begin > 0 && std::isalnum(static_cast<unsigned char>(text[begin - 1])) != 0;
+    if (close != std::string_view::npos && !follows_word) {
+      const Offset end = close + marks.size();
+      const Offset word_after = end + (rest.substr(end).starts_with('s') ? 1 : 0);
+      const bool is_padded_alike = is_ascii_space(rest[marks.size()]) == is_ascii_space(rest[close - 1]);
+      const bool holds_quotation = marks.size() == 2 && rest.substr(0, close).find("''") != std::string_view::npos;
+      if (is_padded_alike && !holds_quotation && !code_point_at(rest, word_after).is_alphanumeric())
+        return rest.substr(0, end);
+    }
+    begin += marks.size();
+  }
+  return {};
+}
 
-void tokenize(Document& document, Span paragraph, const std::vector<std::uint32_t>& cuts) {
-  const std::string_view text = std::string_view(document.text).substr(0, paragraph.end);
+void add_cut_token(Document& document, Span token, const std::vector<std::uint32_t>& cuts) {
+  for (auto cut = std::ranges::upper_bound(cuts, token.begin); cut != cuts.end() && *cut < token.end; ++cut) {
+    if (*cut > token.begin) document.add_token({token.begin, *cut});
+    token.begin = *cut;
+  }
+  document.add_token(token);
+}
+
+void add_words(Document& document, Span part, const std::vector<std::uint32_t>& cuts) {
+  const std::string_view text = std::string_view(document.text).substr(0, part.end);
   const auto skip = [&](Offset offset, bool spaces) {
     for (CodePoint point;
          offset < text.size() && ((point = code_point_at(text, offset)).kind == CharKind::space) == spaces;)
       offset += point.size;
     return offset;
   };
-  auto cut = std::ranges::upper_bound(cuts, paragraph.begin);
-  for (Offset start = skip(paragraph.begin, true); start < text.size();) {
+  for (Offset start = skip(part.begin, true); start < text.size();) {
     const Offset end = skip(start, false);
     const Offset next = skip(end, true);
     ChunkSplitter(text.substr(start, end - start), text.substr(next)).split([&](Offset from, Offset to) {
-      Span token{static_cast<std::uint32_t>(start + from), static_cast<std::uint32_t>(start + to)};
-      for (; cut != cuts.end() && *cut < token.end; ++cut) {
-        if (*cut <= token.begin) continue;
-        document.add_token({token.begin, *cut});
-        token.begin = *cut;
-      }
-      document.add_token(token);
+      add_cut_token(document, span_of(text, text.substr(start + from, to - from)), cuts);
     });
     start = next;
   }
+}
+
+}  // namespace
+
+void tokenize(Document& document, Span paragraph, const std::vector<std::uint32_t>& cuts) {
+  for (std::string_view found; !(found = find_code(document.view(paragraph))).empty();) {
+    const Span code = span_of(document.text, found);
+    add_words(document, {paragraph.begin, code.begin}, cuts);
+    const auto cut = std::ranges::upper_bound(cuts, code.begin);
+    cut != cuts.end() && *cut < code.end ? add_words(document, code, cuts) : document.add_token(code);
+    paragraph.begin = code.end;
+  }
+  add_words(document, paragraph, cuts);
+}
+
+bool is_code(std::string_view token) {
+  return token.starts_with('`') && token.ends_with('`') && token.find_first_not_of('`') != std::string_view::npos;
+}
+
+bool is_address(std::string_view token) {
+  const Offset sign = token.find('@');
+  return starts_url(token) || (sign > 0 && token.find('.', sign) != std::string_view::npos);
 }
 
 }  // namespace reconcile

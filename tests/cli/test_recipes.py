@@ -1,8 +1,9 @@
 import json
+import os
 import subprocess
 import sys
 
-from harness import DEMO, PROGRAM, ROOT, ProgramTest
+from harness import DATA, DEMO, PROGRAM, ROOT, ProgramTest, needs_corpora
 
 
 class Scripts(ProgramTest):

@@ -94,7 +94,7 @@ TEST_CASE("'they' for two people named apart is a group of both") {
   REQUIRE(test::show(marked.document, found.entities) == "They, their");
   CHECK(party_names(marked.document, found) == Spans{"Anna and Tom", "Anna", "Tom"});
   CHECK(found.entities[0][0].members.at(1).entity == 2);
-  CHECK(rewrite_pronouns(marked.document, found, 0) == "Anna met Tom. Anna and Tom liked Anna and Tom's work.");
+  CHECK(rewritten(marked.document, found, {.confidence = 0}) == "Anna met Tom. Anna and Tom liked Anna and Tom's work.");
 }
 
 TEST_CASE("there is no group where three people or a plural may be meant") {

@@ -23,8 +23,15 @@ struct Span {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
 
+  [[nodiscard]] std::string_view of(std::string_view text) const { return text.substr(begin, end - begin); }
   bool operator==(const Span&) const = default;
 };
+
+/// Where a view into a text lies.
+inline Span span_of(std::string_view text, std::string_view piece) {
+  const auto begin = static_cast<std::uint32_t>(piece.data() - text.data());
+  return {begin, begin + static_cast<std::uint32_t>(piece.size())};
+}
 
 /// Tokens of a document, end exclusive. `Document::span` gives its bytes.
 struct TokenRange {
@@ -66,6 +73,7 @@ struct NamedEntity {
 struct Turn {
   TokenRange range;
   std::string speaker;
+  std::string addressee;  ///< Where the text says, as a mail's header does. Only resolving needs it.
 
   void fields(auto& archive) { archive(range, speaker); }
 };
@@ -73,6 +81,31 @@ struct Turn {
 struct Quotation {
   TokenRange range;       ///< With its marks.
   int speaker = nothing;  ///< The token that heads the reporting verb's subject.
+};
+
+enum class Markup : std::uint8_t { none, markdown, html, subtitles };
+
+/// The user's own text, where a document's is only the prose that was drawn from it.
+struct Original {
+  std::string text;
+  std::vector<Span> tokens;
+  std::vector<Span> frozen;  ///< Prose that must not be rewritten, such as the label that a link is found by.
+  Markup markup = Markup::none;
+
+  void fields(auto& archive) { archive(text, tokens, frozen, markup); }
+};
+
+/// An entity that the user has listed.
+struct KnownEntity {
+  std::string name;
+  std::string key;
+  NameType type = NameType::none;
+  unsigned pronouns = 0;  ///< A bit for each `PronounGroup` that may mean it; 0 for any.
+  bool is_narrator = false;
+  std::vector<TokenRange> spans;  ///< Where the text has its name or an alias.
+  std::vector<int> turns;         ///< Those that it speaks.
+
+  void fields(auto& archive) { archive(name, key, type, pronouns, is_narrator); }
 };
 
 enum class Layer : std::uint8_t { sentences, tags, lemmas, constituents, dependencies, named_entities };
@@ -114,6 +147,8 @@ struct Document {
   std::vector<TokenRange> given_mentions;  ///< Spans without their chains; filled only when the user asks.
   LayerSet layers;
   LayerSet predicted;  ///< The layers that our annotators made.
+  Original original;   ///< Empty if `text` is the user's own.
+  std::vector<KnownEntity> known;
 
   [[nodiscard]] int size() const { return count(tokens); }
   [[nodiscard]] Span span(TokenRange range) const { return {tokens[range.begin].begin, tokens[range.last()].end}; }
@@ -135,6 +170,16 @@ struct Document {
     return token + 1 == size() || tokens[token].end < tokens[token + 1].begin;
   }
 
+  /// What offsets in the output count in.
+  [[nodiscard]] const std::string& original_text() const { return original.text.empty() ? text : original.text; }
+  [[nodiscard]] const std::vector<Span>& original_tokens() const {
+    return original.text.empty() ? tokens : original.tokens;
+  }
+  [[nodiscard]] Span original_span(TokenRange range) const {
+    return {original_tokens()[range.begin].begin, original_tokens()[range.last()].end};
+  }
+  [[nodiscard]] std::string_view original_view(Span bytes) const { return bytes.of(original_text()); }
+
   /// Marks existing text as the next token.
   void add_token(Span bytes);
   /// Appends a token to the text, for formats that come as words.
@@ -142,9 +187,9 @@ struct Document {
   /// Respells the last tokens, from `first` on, as one word.
   void contract(int first, std::string_view spelling);
   /// Extends the last turn or starts one.
-  void add_speech(TokenRange range, std::string_view speaker);
+  void add_speech(TokenRange range, std::string_view speaker, std::string_view addressee = "");
 
-  /// Without `contracted_words`, which only a CoNLL-U file has.
+  /// Without `contracted_words`, `original` and `known`, which most documents lack.
   void fields(auto& archive) {
     archive(name, text, tokens, words, sentences, paragraphs, tags, lemmas, constituents, dependencies, named_entities,
             turns, quotations, given_mentions, layers, predicted);

@@ -24,6 +24,7 @@ constexpr int most_alternatives = 3;
 struct Member {
   int entity = nothing;  ///< Numbered as a quotation's people are.
   TokenRange name;
+  int known = nothing;
 };
 
 struct Mention {
@@ -39,10 +40,13 @@ struct Mention {
   bool narrates = false;                   ///< An "I" outside any speech or turn.
   int party = nothing;  ///< While a resolver runs, the number that quotations and groups know its entity by.
   std::optional<float> confidence;  ///< That it means what its entity's name means.
+  TokenRange anchor;  ///< For a pronoun, the label of its entity's last noun phrase.
+  float anchor_confidence = 0;  ///< That it means what those words mean.
   std::vector<Member> members;      ///< On the first mention of a group.
+  int known = nothing;  ///< Its place in the document's known entities.
 
   void fields(auto& archive) {
-    archive(range, head, type, label, probability, gaps, alternatives, empty_node, denotes, narrates, confidence, members);
+    archive(range, head, type, label, probability, gaps, alternatives, empty_node, denotes, narrates, confidence, anchor, anchor_confidence, members, known);
   }
 };
 
@@ -68,6 +72,7 @@ struct Resolution {
   /// Mentioned once, and kept only as groups, their members or the people of quotations, who come last.
   Entities bystanders;
   int group_bystanders = 0;
+  float rewrite_confidence = 0;  ///< The least that the model asks of a replacement.
 
   /// As an entity, as a bystander or not at all.
   void add(Entity entity, Singletons singletons);
@@ -83,7 +88,7 @@ struct Resolution {
 
   void fields(auto& archive) {
     std::vector<Utterance> listed = quotations.value_or(std::vector<Utterance>());
-    archive(entities, listed, bystanders, group_bystanders);
+    archive(entities, listed, bystanders, group_bystanders, rewrite_confidence);
     if (!quotations) quotations = std::move(listed);
   }
 };
@@ -96,10 +101,14 @@ void sort_entities(Entities& entities);
 /// The mentions with equal labels, as sorted entities. A label is a small number, or `nothing` to leave one out.
 Entities group_mentions(const std::vector<Mention>& mentions, const std::vector<int>& labels, Singletons singletons);
 
+/// Whether the capitals of these words may be only those of a heading.
+bool has_heading_capitals(const Document& document, TokenRange words);
 /// The entity's fullest proper name among those that the text much uses or, failing that, the first phrase with its
-/// commonest noun, without later modifiers. One stray name or description does not name an entity that is mentioned very often.
+/// commonest noun, in the text's usual spelling. One stray phrase does not name an entity that is mentioned very often.
 const Mention& best_name(const Document& document, const Entity& entity);
-/// A group goes by its members' names.
+/// Its place in the document's known entities, or `nothing`.
+int known_as(const Entity& entity);
+/// A known entity goes by the user's name for it, and a group by its members' names.
 std::string entity_name(const Document& document, const Entity& entity);
 /// Of the entities and then the bystanders.
 std::vector<std::string> party_names(const Document& document, const Resolution& found);

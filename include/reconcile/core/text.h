@@ -101,6 +101,9 @@ std::string on_one_line(std::string_view text);
 /// In Unicode's composed form, NFC.
 std::string composed(std::string_view text);
 
+/// The same with ligatures and other variant letters spelt out, NFKC.
+std::string in_plain_letters(std::string_view text);
+
 /// With the control characters that could drive a terminal replaced.
 std::string printable(std::string_view text);
 

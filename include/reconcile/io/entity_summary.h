@@ -12,6 +12,7 @@ struct EntitySummary {
   EntitySummary(const Document& document, const Entity& entity);
 
   std::string name;
+  std::string key;  ///< From the user's list of names.
   std::string_view type;
   std::vector<std::string> aliases;   ///< Its distinct names, commonest first.
   std::vector<std::string> pronouns;  ///< Of "he", "she", "it" and "they", those used for it, commonest first.

@@ -7,9 +7,11 @@
 #include "reconcile/core/error.h"
 #include "reconcile/core/files.h"
 
+struct gzFile_s;
+
 namespace reconcile {
 
-/// Streams a file, or standard input, with one line of look-ahead.
+/// Streams a file, which is unpacked if its name ends in ".gz", or standard input, with one line of look-ahead.
 class LineReader {
  public:
   explicit LineReader(const std::string& path);
@@ -21,11 +23,20 @@ class LineReader {
   [[nodiscard]] const Location& location() const { return location_; }
   /// Whether a pipe has yet to send the next line that is not blank.
   bool would_wait();
+  /// A longer line is refused as a document over the limit.
+  void limit_lines(std::size_t bytes) { longest_line_ = std::min(longest_line_, bytes); }
+
+  /// Some of the bytes that come next, without regard to lines; empty at the end.
+  std::string_view peek_bytes();
+  void skip_bytes(std::size_t size);
 
  private:
   bool read_more();
+  std::size_t read_block(char* block, std::size_t size);
 
   File file_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> packed_;
+  std::size_t longest_line_;
   Location location_;
   std::string buffer_;
   std::size_t start_ = 0;

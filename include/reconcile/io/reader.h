@@ -8,6 +8,7 @@
 #include "reconcile/io/folders.h"
 #include "reconcile/io/lines.h"
 #include "reconcile/io/record.h"
+#include "reconcile/io/table.h"
 
 namespace reconcile {
 
@@ -24,6 +25,11 @@ class RecordReader {
  private:
   bool open_next_file();
   std::optional<Format> read_preamble(std::optional<Format> stated);
+  std::optional<Format> settle_format(std::optional<Format> stated);
+  bool starts_json_values();
+  std::optional<Record> take_record();
+  std::optional<Record> take_row();
+  std::optional<Record> take_element();
   Record take_document();
   Record take_text();
   std::optional<Record> take_json_line();
@@ -33,6 +39,8 @@ class RecordReader {
   std::size_t next_file_ = 0;
   std::size_t documents_ = 0;
   std::optional<LineReader> lines_;
+  std::optional<TableReader> rows_;
+  bool in_array_ = false;
   bool owes_text_ = false;  ///< A text file is one document even when it is empty.
   Record begun_;            ///< Holds the lines read while settling a file's format.
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,8 +9,16 @@
 #include "reconcile/core/entities.h"
 #include "reconcile/core/error.h"
 #include "reconcile/io/format.h"
+#include "reconcile/rewrite/rewriter.h"
 
 namespace reconcile {
+
+/// The header of a CSV file.
+struct Table {
+  std::vector<std::string> columns;
+  char delimiter = ',';
+  int main_column = 0;  ///< The one that was looked for.
+};
 
 /// One document of an input: its lines as read and, once parsed, what they hold.
 struct Record {
@@ -18,6 +27,11 @@ struct Record {
   std::size_t number = 0;     ///< Its place among the documents of the run, from 1.
   std::string source;         ///< Kept so that a writer can pass through what we do not read.
   std::string entity_fields;  ///< CoNLL-U's `global.Entity`, which holds for the rest of a file.
+  std::size_t place = 0;      ///< Among the rows of its table or the elements of its array, from 1.
+  std::string text_field;     ///< The key or column that the user has named for the text, if any.
+  std::shared_ptr<const Table> table;
+  std::vector<std::string> cells;
+  char delimiter = ',';  ///< For writing it as a row.
 
   bool is_one_of_many = true;
   std::string id_prefix;         ///< Keeps CoNLL-U entity ids apart between the files of an output folder.
@@ -47,12 +61,12 @@ std::pair<std::string_view, int> name_and_part(std::string_view name);
 /// Fills `document` and `key` from `source`.
 void parse_record(Record& record, Depth depth);
 
-enum class ExtraField : std::uint8_t { resolved, alternatives, quotations };
-inline constexpr auto extra_field_names = names_of<ExtraField>("resolved", "alternatives", "quotations");
+enum class ExtraField : std::uint8_t { resolved, alternatives, quotations, edits };
+inline constexpr auto extra_field_names = names_of<ExtraField>("resolved", "alternatives", "quotations", "edits");
 
 struct WriteOptions {
   std::vector<ExtraField> extra_fields;
-  double rewrite_threshold = 0;
+  RewriteOptions rewriting;
 
   [[nodiscard]] bool with(ExtraField field) const { return std::ranges::count(extra_fields, field) > 0; }
 };
@@ -67,7 +81,7 @@ std::string write_record(const Record& record, const Resolution& found, Format f
                          const WriteOptions& options = {});
 
 /// What goes before a document in an output: the head of a page, or a blank line between texts.
-std::string opening_of(Format format, const std::string& name, std::size_t documents_before, bool after_line_break);
+std::string opening_of(Format format, const Record& record, std::size_t documents_before, bool after_line_break);
 
 /// A JSON line that stands in for a record that failed.
 std::string write_error_record(const Record& record, std::string_view message);

@@ -14,6 +14,9 @@ enum class Animacy : std::uint8_t { unknown, animate, inanimate };
 enum class PronounGroup : std::uint8_t { none, i, we, you, he, she, it, they };
 enum class PronounForm : std::uint8_t { personal, possessive, reflexive };
 
+/// For sets of them.
+constexpr unsigned bit_of(PronounGroup group) { return 1U << static_cast<unsigned>(group); }
+
 struct Pronoun {
   PronounGroup group = PronounGroup::none;
   PronounForm form = PronounForm::personal;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory_resource>
 #include <mutex>
 #include <span>
@@ -34,6 +35,7 @@ class Context {
   const std::vector<int> sentence_of;
   const std::vector<int> paragraph_of;
   const std::vector<int> name_of;
+  std::map<int, std::pair<TokenRange, int>> known_spans;  ///< By first token, each with its known entity.
   std::vector<WordId> lemmas;
   std::vector<WordClasses> classes;
 

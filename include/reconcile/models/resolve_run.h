@@ -1,6 +1,7 @@
 #pragma once
 
 #include "reconcile/io/record.h"
+#include "reconcile/models/known_names.h"
 #include "reconcile/models/layers.h"
 #include "reconcile/models/model.h"
 
@@ -10,6 +11,7 @@ struct ResolveRun {
   AnnotationOptions annotation;
   ResolveOptions options;
   WriteOptions writing;
+  std::shared_ptr<const KnownNames> names;
   bool mentions_were_chosen = false;  ///< If not, a record's own "mentions" are taken as candidates.
 
   /// Fills in what the caller left to the model, and checks the rest against it. The model must outlive the run.

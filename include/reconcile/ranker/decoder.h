@@ -8,12 +8,13 @@ namespace reconcile::ranker {
 
 /// The config's choices for the stages after ranking, which the default and the accurate model share.
 struct Decoding {
-  explicit Decoding(const Options& config);
+  explicit Decoding(const Options& config, double usual_confidence = 0.7);
 
   Singletons singletons;
   bool has_cast;
   bool has_speakers;
   bool has_referents;
+  float rewrite_confidence;
   std::shared_ptr<const ReferentModel> own_referent_model;
   std::shared_ptr<const speakers::SpeakerModel> own_speaker_model;
 };
@@ -28,6 +29,7 @@ struct Characters {
   const ReferentModel& referents;
   bool has_speakers;
   bool has_referents;
+  float rewrite_confidence;
   speakers::Speeches speeches;
   std::vector<Tie> ties;
   Cast cast;

@@ -18,11 +18,14 @@ struct Scaling {
 
 /// For the chance that a mention means what its entity's name means.
 struct NameCalibration {
-  std::array<Scaling, 5> scalings;  ///< For nouns; I, we and you; he and she; it; they.
+  static constexpr int sorts = 5;  ///< Nouns; I, we and you; he and she; it; they.
+  std::array<Scaling, std::size_t{2} * sorts> scalings;  ///< For the name, and then for the anchor.
 
-  static int sort_of(Kind kind) { return kind < first_singular ? 0 : 1 + std::max(0, kind - second); }
-  [[nodiscard]] float operator()(Kind kind, float probability) const {
-    return static_cast<float>(scalings.at(sort_of(kind))(probability));
+  static int sort_of(Kind kind, bool is_anchor) {
+    return (kind < first_singular ? 0 : 1 + std::max(0, kind - second)) + (is_anchor ? sorts : 0);
+  }
+  [[nodiscard]] float operator()(Kind kind, bool is_anchor, float probability) const {
+    return static_cast<float>(scalings.at(sort_of(kind, is_anchor))(probability));
   }
 };
 

@@ -67,6 +67,7 @@ class Resolver {
   [[nodiscard]] virtual bool is_rule_based() const = 0;
   [[nodiscard]] virtual bool has_probabilities() const { return !is_rule_based(); }
   [[nodiscard]] virtual bool finds_speakers() const { return false; }
+  [[nodiscard]] virtual bool obeys_known_names() const { return false; }
   /// Whether `train` after `load` goes on from the loaded weights.
   [[nodiscard]] virtual bool can_continue() const { return false; }
   /// The convention of the corpus that it was made for.

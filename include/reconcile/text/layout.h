@@ -12,7 +12,11 @@ namespace reconcile {
 struct Block {
   Span span;
   std::string speaker;
+  std::string addressee;
 };
+
+/// The name in a line that begins `Name: `, or nothing.
+std::string_view speaker_label(std::string_view line);
 
 /// Cuts a part of a text into blocks. A single line break is a hard wrap unless the layout shows otherwise.
 std::vector<Block> find_blocks(std::string_view text, Span part);
@@ -22,8 +26,5 @@ std::vector<Block> mark_transcript(std::string_view text, std::vector<Block> blo
 
 /// Fills a document's tokens, paragraphs and turns from its text.
 void add_blocks(Document& document, const std::vector<Block>& blocks, const std::vector<std::uint32_t>& cuts = {});
-
-/// All three steps, for a whole text.
-void segment_text(Document& document, const std::vector<std::uint32_t>& cuts = {});
 
 }  // namespace reconcile

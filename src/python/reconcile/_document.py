@@ -21,6 +21,7 @@ class Mention:
     type: str  # "name", "nominal" or "pronoun"
     probability: float | None  # That it belongs with its entity's earlier mentions.
     confidence: float | None = field(default=None, compare=False)  # That it means what its entity's name means.
+    sentence: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,20 @@ class Entity:
     aliases: list[str] = field(default_factory=list, compare=False)
     pronouns: list[str] = field(default_factory=list, compare=False)
     members: list[int] = field(default_factory=list, compare=False)  # Ids, for a "they" of people named apart.
+    key: str = field(default="", compare=False)  # From the table of names.
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """`replacement` takes the place of `document.text[start:end]` in the rewritten text."""
+
+    start: int
+    end: int
+    replacement: str
+    entity: int | None
+    confidence: float | None
+    source_start: int | None  # The place whose words were used.
+    source_end: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +94,10 @@ class Document:
     @cached_property
     def quotations(self) -> list[Quotation]:
         return [Quotation(*row) for row in self._native.quotations()]
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        return [Edit(*row[:5], *(row[5] or (None, None))) for row in self._native.edits()]
 
     def entity(self, id: int) -> Entity:
         """From `entities` or `bystanders`."""

@@ -2,8 +2,8 @@ from collections.abc import Sequence
 
 _Range = tuple[int, int]
 _Clusters = Sequence[Sequence[_Range]]
-_Mention = tuple[str, int, int, int, int, int, int, str, float | None, float | None]
-_Entity = tuple[int, str, list[_Mention], str, list[str], list[str], list[int]]
+_Mention = tuple[str, int, int, int, int, int, int, str, float | None, float | None, int]
+_Entity = tuple[int, str, list[_Mention], str, list[str], list[str], list[int], str]
 
 class Error(ValueError): ...
 
@@ -16,6 +16,7 @@ class Input:
         sentence_sizes: Sequence[int],
         speakers: Sequence[str],
         mentions: Sequence[_Range] | None,
+        format: str = "",
         /,
     ) -> None: ...
 
@@ -25,9 +26,15 @@ class Document:
     def entities(self) -> list[_Entity]: ...
     def bystanders(self) -> list[_Entity]: ...
     def quotations(self) -> list[tuple[int, int, int | None, int | None, float]]: ...
+    def edits(self) -> list[tuple[int, int, str, int | None, float | None, _Range | None]]: ...
     def write(self, format: str, /) -> str: ...
 
 class Settings:
+    names: str
+    rewrite: list[str]
+    rewrite_style: str
+    rewrite_every: str
+    rewrite_confidence: float | None
     def __init__(
         self, threshold: float | None, keep_singletons: bool | None, encoder: str, threads: int, annotator: str = "", /
     ) -> None: ...

@@ -11,6 +11,7 @@ _BATCH_TEXTS = 1024
 _BATCH_CHARACTERS = 1_000_000
 
 _Words = Sequence[str] | Sequence[Sequence[str]]
+TextFormat = Literal["text", "markdown", "html", "subtitles"]
 _Span = Sequence[int] | Mapping[str, Any]
 
 
@@ -76,19 +77,34 @@ class Resolver:
         encoder: str | os.PathLike[str] | None = None,
         threads: int = 0,
         annotator: str | os.PathLike[str] | None = None,
+        names: str | os.PathLike[str] | None = None,
+        rewrite: str | Iterable[str] = "pronouns",
+        rewrite_style: Literal["replace", "gloss"] = "replace",
+        rewrite_every: Literal["mention", "sentence", "paragraph"] = "mention",
+        rewrite_confidence: float | None = None,
     ) -> None:
         if singletons not in (None, "keep", "drop"):
             raise Error(f"singletons is 'keep' or 'drop', not {singletons!r}")
         keeps = None if singletons is None else singletons == "keep"
         encoder, annotator = os.fspath(encoder or ""), os.fspath(annotator or "")
-        self.__setstate__((os.fspath(model), threshold, keeps, encoder, threads, annotator))
+        by_name = {
+            "names": os.fspath(names or ""),
+            "rewrite": rewrite.split(",") if isinstance(rewrite, str) else list(rewrite),
+            "rewrite_style": rewrite_style,
+            "rewrite_every": rewrite_every,
+            "rewrite_confidence": rewrite_confidence,
+        }
+        self.__setstate__((os.fspath(model), threshold, keeps, encoder, threads, annotator, by_name))
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self._arguments
 
     def __setstate__(self, arguments: tuple[Any, ...]) -> None:
         self._arguments = arguments
-        self._native = _native.Resolver(arguments[0], _native.Settings(*arguments[1:]))
+        settings = _native.Settings(*arguments[1:6])
+        for name, value in dict(*arguments[6:]).items():
+            setattr(settings, name, value)
+        self._native = _native.Resolver(arguments[0], settings)
 
     def resolve(
         self,
@@ -98,11 +114,12 @@ class Resolver:
         tokens: _Words | None = None,
         speakers: _Words | None = None,
         mentions: Iterable[_Span] | None = None,
+        format: TextFormat | None = None,
     ) -> Document:
         """Takes a text, or `turns` of (speaker, text), or `tokens`: a list of words, or of sentences of words.
 
         `speakers` has one name for each token. `mentions` are the only (start, end) spans to consider, counted in
-        tokens if those are given and else in characters.
+        tokens if those are given and else in characters. `format` says what markup a text has.
         """
         if sum(value is not None for value in (text, turns, tokens)) != 1:
             raise TypeError("give one of text, turns and tokens")
@@ -112,20 +129,21 @@ class Resolver:
             *_flatten([] if tokens is None else tokens, "tokens"),
             _flatten([] if speakers is None else speakers, "speakers")[0],
             None if mentions is None else _spans(mentions),
+            format or "",
         )
         (result,) = self._native.resolve_all([document])
         if isinstance(result, str):
             raise Error(result)
         return Document(result)
 
-    def pipe(self, texts: Iterable[str]) -> Iterator[Document]:
+    def pipe(self, texts: Iterable[str], *, format: TextFormat | None = None) -> Iterator[Document]:
         """Resolves texts on all cores and yields them in order. A bad one raises when its turn comes."""
-        for result in self.pipe_with_errors(texts):
+        for result in self.pipe_with_errors(texts, format=format):
             if isinstance(result, Exception):
                 raise result
             yield result
 
-    def pipe_with_errors(self, texts: Iterable[object]) -> Iterator[Document | Exception]:
+    def pipe_with_errors(self, texts: Iterable[object], *, format: TextFormat | None = None) -> Iterator[Document | Exception]:
         """As `pipe`, but yields the error of a bad text and goes on."""
         if isinstance(texts, str):
             raise TypeError("pipe takes many texts; for one, call resolve")
@@ -135,7 +153,7 @@ class Resolver:
         characters = 0
         for text in texts:
             try:
-                batch.append(_native.Input(checked := _text(text, "text"), [], [], [], [], None))
+                batch.append(_native.Input(checked := _text(text, "text"), [], [], [], [], None, format or ""))
                 characters += len(checked)
             except (TypeError, Error) as error:
                 batch.append(error)

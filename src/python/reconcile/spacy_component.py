@@ -15,12 +15,12 @@ from spacy.tokens import Doc
 from spacy.util import minibatch, raise_error
 
 from ._document import Document, Quotation
-from ._resolver import Resolver
+from ._resolver import Resolver, TextFormat
 
 SAVED_MODEL = "reconcile.model"
 ErrorHandler = Callable[[str, Any, list[Doc], Exception], Any]
 
-for extension in ("resolved_text", "quotations"):
+for extension in ("resolved_text", "quotations", "edits"):
     if not Doc.has_extension(extension):
         Doc.set_extension(extension, default=None)
 
@@ -47,7 +47,10 @@ class Component:
         singletons: Literal["keep", "drop"] | None,
         prefix: str,
         name: str = "reconcile",
+        format: TextFormat | None = None,
+        **settings: Any,
     ) -> None:
+        self.format, self.settings = format, settings
         self.model, self.threshold, self.singletons, self.prefix = model, threshold, singletons, prefix
         self.name = name
         self._error_handler: ErrorHandler = raise_error
@@ -55,14 +58,15 @@ class Component:
     @cached_property
     def resolver(self) -> Resolver:
         # Late, since `from_disk` may yet say where the model is.
-        return Resolver(self.model, threshold=self.threshold, singletons=self.singletons)
+        return Resolver(self.model, threshold=self.threshold, singletons=self.singletons, **self.settings)
 
     def __call__(self, doc: Doc) -> Doc:
-        return self._annotate(doc, self.resolver.resolve(doc.text))
+        return self._annotate(doc, self.resolver.resolve(doc.text, format=self.format))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size or 1000):
-            for doc, result in zip(batch, self.resolver.pipe_with_errors(doc.text for doc in batch), strict=True):
+            results = self.resolver.pipe_with_errors((doc.text for doc in batch), format=self.format)
+            for doc, result in zip(batch, results, strict=True):
                 if isinstance(result, Exception):
                     self.get_error_handler()(self.name, self, [doc], result)
                 else:
@@ -111,18 +115,20 @@ class Component:
                 type=entity.type,
                 aliases=entity.aliases,
                 pronouns=entity.pronouns,
+                key=entity.key,
                 members=[resolved.entity(member).name for member in entity.members],
                 confidences=[confidence for _, confidence in distinct.values()],
             )
         doc._.quotations = [_described(resolved, quotation) for quotation in resolved.quotations]
+        doc._.edits = [asdict(edit) for edit in resolved.edits]
         doc._.resolved_text = resolved.resolved_text
         return doc
 
 
 @Language.factory(
     "reconcile",
-    default_config={"model": "default", "threshold": None, "singletons": None, "span_cluster_prefix": "coref_clusters"},
-    assigns=["doc.spans", "doc._.resolved_text", "doc._.quotations"],
+    default_config={"model": "default", "threshold": None, "singletons": None, "span_cluster_prefix": "coref_clusters", "format": None, "names": None, "rewrite": "pronouns", "rewrite_style": "replace", "rewrite_every": "mention", "rewrite_confidence": None},
+    assigns=["doc.spans", "doc._.resolved_text", "doc._.quotations", "doc._.edits"],
 )
 def make_component(
     nlp: Language,
@@ -131,5 +137,11 @@ def make_component(
     threshold: float | None,
     singletons: Literal["keep", "drop"] | None,
     span_cluster_prefix: str,
+    format: TextFormat | None = None,
+    names: str | None = None,
+    rewrite: str = "pronouns",
+    rewrite_style: str = "replace",
+    rewrite_every: str = "mention",
+    rewrite_confidence: float | None = None,
 ) -> Component:
-    return Component(model, threshold, singletons, span_cluster_prefix, name)
+    return Component(model, threshold, singletons, span_cluster_prefix, name, format, names=names, rewrite=rewrite, rewrite_style=rewrite_style, rewrite_every=rewrite_every, rewrite_confidence=rewrite_confidence)
