@@ -132,7 +132,9 @@ def corpus_rows(title: str, path: Path, model: str) -> list[list[object]]:
 def case_rows(data: Path, model: str) -> list[list[object]]:
     tally: Counter[tuple[str, bool]] = Counter()
     for case, is_right in case_results(data / "everyday-cases.jsonl", model):
-        tally["Everyday texts rewritten rightly" if "resolved" in case else "Everyday texts linked rightly", is_right] += 1
+        tally[
+            "Everyday texts rewritten rightly" if "resolved" in case else "Everyday texts linked rightly", is_right
+        ] += 1
     for _, is_right in case_results(data / "reported-cases.jsonl", model):
         tally["Texts modelled on reported failures", is_right] += 1
     titles = dict.fromkeys(title for title, _ in tally)

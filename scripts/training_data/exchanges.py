@@ -66,7 +66,9 @@ class Exchange:
     def act(self, person: Person) -> None:
         self.subject(person, True)
         pick = self.rng.choice
-        self.write(pick([f" {pick(SLOTS['took'])} the {pick(SLOTS['thing'])}.", f" {pick(SLOTS['came'])}.", " nodded."]))
+        self.write(
+            pick([f" {pick(SLOTS['took'])} the {pick(SLOTS['thing'])}.", f" {pick(SLOTS['came'])}.", " nodded."])
+        )
 
     def speech(self, speaker: Person, hearer: Person | None, calls: bool, has_tag_after: bool) -> None:
         start, sentence = len(self.text), self.rng.choice(self.sentences)
@@ -117,7 +119,9 @@ class Exchange:
         shares_paragraph = tagging == 1 and self.rng.random() < 0.5
         if self.rng.random() < 0.25:
             first, second = self.rng.sample(pair, 2)
-            self.write(first, f" {self.rng.choice(SLOTS['met'])} ", second, f" at the {self.rng.choice(SLOTS['place'])}.\n\n")
+            self.write(
+                first, f" {self.rng.choice(SLOTS['met'])} ", second, f" at the {self.rng.choice(SLOTS['place'])}.\n\n"
+            )
             tagging = max(tagging, 0.5)
         for number in range(self.rng.randint(2, 5)):
             speaker, hearer = pair[number % 2], pair[1 - number % 2]

@@ -40,8 +40,12 @@ FEMALE_NOUNS = words("woman girl aunt waitress queen grandmother")
 FIRMS = words("Norvale Brightline Kestrel Altamar Corvex Halden Quorra Tessel Umbric Veridane Microsoft Toyota Nokia")
 FIRMS += words("Philips Barclays Airbus Boeing Nestle Unilever Shell Oracle Bayer Adidas Heinz Ericsson Merck Reuters")
 FIRM_ENDINGS = words("Inc. Corp. Ltd. Group Systems Motors Industries Foods Energy Textiles Logistics Brothers Labs")
-SYLLABLES = words("ar bel cor dan el fen gal hol is jun kor lum mar nov or pel quin ros sol tav ul ver wex yor zen a o i")
-NAME_PARTS = words("Aero Pure Swift Nova Glide Max Pro Air Flex Wave Stone Lite Peak Home Sound Fire Star River Moon Oak")
+SYLLABLES = words(
+    "ar bel cor dan el fen gal hol is jun kor lum mar nov or pel quin ros sol tav ul ver wex yor zen a o i"
+)
+NAME_PARTS = words(
+    "Aero Pure Swift Nova Glide Max Pro Air Flex Wave Stone Lite Peak Home Sound Fire Star River Moon Oak"
+)
 
 
 def read_lines(name: str) -> list[str]:
@@ -68,13 +72,26 @@ def invented(rng: random.Random) -> str:
 def named_things(rng: random.Random, harvest: Harvest) -> dict[str, dict[str, str]]:
     """P is a product, V a venue, L a land, and N anything."""
     first, second = rng.sample(NAME_PARTS, 2)
-    products = [first + second.lower(), first + second, f"{invented(rng)} {first}", f"{invented(rng)} {rng.randint(2, 900)}"]
+    products = [
+        first + second.lower(),
+        first + second,
+        f"{invented(rng)} {first}",
+        f"{invented(rng)} {rng.randint(2, 900)}",
+    ]
     noun = rng.choice(sorted(harvest.predicates.keys() & SLOTS["nameable"]))
     return {
         "P": {"": rng.choice([*products, invented(rng)])},
-        "V": {"": f"{rng.choice([invented(rng), *SURNAMES])} {rng.choice(words('Arms House Lodge Plaza Royal Court'))}"},
-        "L": {"": rng.choice([invented(rng) + "ia", *words("Dakota Sudan Guinea Wales Ireland Carolina Jersey Timor")])},
-        "N": {"": rng.choice([*products[2:], invented(rng)]), "noun": noun, "did": rng.choice(harvest.predicates[noun])},
+        "V": {
+            "": f"{rng.choice([invented(rng), *SURNAMES])} {rng.choice(words('Arms House Lodge Plaza Royal Court'))}"
+        },
+        "L": {
+            "": rng.choice([invented(rng) + "ia", *words("Dakota Sudan Guinea Wales Ireland Carolina Jersey Timor")])
+        },
+        "N": {
+            "": rng.choice([*products[2:], invented(rng)]),
+            "noun": noun,
+            "did": rng.choice(harvest.predicates[noun]),
+        },
     }
 
 

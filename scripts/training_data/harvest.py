@@ -7,7 +7,9 @@ from pathlib import Path
 from .first_names import bearers, mostly_something_else
 from .unlabelled_texts import SENTENCE_END, unlabelled
 
-PREDICATE = re.compile(r"(He|She|The [a-z]+) ((?:[a-z]+ed|was|is|has|had|also|became|won|began|took|made) [^\n()\";:]{12,110})\.")
+PREDICATE = re.compile(
+    r"(He|She|The [a-z]+) ((?:[a-z]+ed|was|is|has|had|also|became|won|began|took|made) [^\n()\";:]{12,110})\."
+)
 REFERRING = re.compile(r"(?i)\b(he|him|his|she|her|it|its|they|them|their|this|these|we|I|you|\w+self)\b|[\[\]{}¶]")
 LEAST_PREDICATES = 12
 
@@ -18,7 +20,12 @@ def predicates(data: Path) -> dict[str, list[str]]:
     for _, article in unlabelled(data, "wikipedia"):
         for end in SENTENCE_END.finditer(article):
             match = PREDICATE.match(article[end.end() : end.end() + 140].lstrip())
-            if match and not REFERRING.search(match[2]) and "." not in match[2] and not re.search(r" [A-Z]\w?$", match[2]):
+            if (
+                match
+                and not REFERRING.search(match[2])
+                and "." not in match[2]
+                and not re.search(r" [A-Z]\w?$", match[2])
+            ):
                 found[match[1][4:] or "person"].append(match[2])
     return {noun: said for noun, said in found.items() if len(said) >= LEAST_PREDICATES}
 

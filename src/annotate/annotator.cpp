@@ -59,7 +59,9 @@ const Matrix& score_words(const Annotator& annotator, const Document& document, 
   space.vectors.reset(words, annotator.vectors->dimensions());
   space.states.reset(words, network.width());
   for (int row = 0; row < words; ++row) {
-    const std::string_view form = document.form(batch.tokens[row]);
+    const std::string_view written = document.form(batch.tokens[row]);
+    // Code stands where a noun would, and the treebanks have none in backticks.
+    const std::string_view form = is_code(written) ? "software" : written;
     annotator.vectors->add_to(space.vectors[row], annotator.vectors->find(form), word_vector_gain);
     for (const WordId feature : word_features(form)) {
       if (const int found = annotator.features[feature]; found >= 0)

@@ -20,7 +20,8 @@ struct Document::State {
   void describe();
 
   void fields(auto& archive) {
-    archive(record.location.file, record.format, record.source, record.is_one_of_many, record.document, record.document.original, record.document.known, found, rewriting);
+    archive(record.location.file, record.format, record.source, record.is_one_of_many, record.document,
+            record.document.original, record.document.known, found, rewriting);
   }
 };
 
@@ -57,10 +58,11 @@ Entity describe_entity(const reconcile::Document& document, const CodePoints& co
   for (const reconcile::Mention& mention : entity) {
     const Span span = document.original_span(mention.range);
     const auto sentence = std::ranges::upper_bound(document.sentences, mention.range.begin, {}, &TokenRange::end);
-    mentions.push_back({std::string(document.original_view(span)), code_point(span.begin), code_point(span.end), span.begin,
-                        span.end, static_cast<std::size_t>(mention.range.begin),
+    mentions.push_back({std::string(document.original_view(span)), code_point(span.begin), code_point(span.end),
+                        span.begin, span.end, static_cast<std::size_t>(mention.range.begin),
                         static_cast<std::size_t>(mention.range.end), std::string(mention_type_names[mention.type]),
-                        mention.probability, mention.confidence, static_cast<std::size_t>(sentence - document.sentences.begin())});
+                        mention.probability, mention.confidence,
+                        static_cast<std::size_t>(sentence - document.sentences.begin())});
   }
   EntitySummary summary(document, entity);
   return {id,
@@ -69,10 +71,13 @@ Entity describe_entity(const reconcile::Document& document, const CodePoints& co
           std::string(summary.type),
           std::move(summary.aliases),
           std::move(summary.pronouns),
- std::move(summary.members), std::move(summary.key)};
+          std::move(summary.members),
+          std::move(summary.key)};
 }
 
-std::optional<std::size_t> id_of(int party) { return party == nothing ? std::nullopt : std::optional<std::size_t>(party); }
+std::optional<std::size_t> id_of(int party) {
+  return party == nothing ? std::nullopt : std::optional<std::size_t>(party);
+}
 
 RewriteOptions rewriting_of(const Settings& settings) {
   const auto chosen = [](std::string_view setting, const auto& table, const std::string& value) {
@@ -122,7 +127,8 @@ std::vector<std::string> Document::tokens() const {
 std::vector<Edit> Document::edits() const {
   const CodePoints code_point(text());
   std::vector<Edit> edits;
-  for (const auto& [span, replacement, entity, confidence, source] : find_edits(state_->record.document, state_->found, state_->rewriting)) {
+  for (const auto& [span, replacement, entity, confidence, source] :
+       find_edits(state_->record.document, state_->found, state_->rewriting)) {
     edits.push_back({code_point(span.begin), code_point(span.end), replacement, id_of(entity), confidence});
     if (source) edits.back().source = {code_point(source->begin), code_point(source->end)};
   }

@@ -86,7 +86,8 @@ Format text_format(const Input& input) {
 Record read_input(const Input& input) {
   Record record{.location = place, .format = Format::text, .is_one_of_many = false};
   const bool is_text_alone = input.tokens.empty() && input.turns.empty() && !input.mentions;
-  require(is_text_alone || is_any(input.format, "", "text"), "a format is given with tokens, turns or mentions", "give markup as a text alone");
+  require(is_text_alone || is_any(input.format, "", "text"), "a format is given with tokens, turns or mentions",
+          "give markup as a text alone");
   if (!input.tokens.empty()) {
     read_tokens(input, record);
   } else {

@@ -106,8 +106,7 @@ class Stream {
       text = replaced(text, comment, fmt::format("{}d{}-", comment, record.number));
   }
 
-  void write_document(const std::function<void(std::string_view)>& write, const Record& record,
-                      std::string_view text) {
+  void write_document(const std::function<void(std::string_view)>& write, const Record& record, std::string_view text) {
     const std::string opening = opening_of(*format_, record, streamed_.documents, ends_line_);
     if (!opening.empty()) write(opening);
     write(text);

@@ -77,7 +77,9 @@ std::optional<Format> Arguments::format(const std::string& name, const std::vect
   return format_named(text(name, ""));
 }
 
-InputOptions Arguments::input_options() const { return {format("from", input_formats()), text("include", ""), text("text-field", "")}; }
+InputOptions Arguments::input_options() const {
+  return {format("from", input_formats()), text("include", ""), text("text-field", "")};
+}
 
 std::optional<Format> Arguments::output_format() const {
   if (text("to", "") == "text")

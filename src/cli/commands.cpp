@@ -52,7 +52,8 @@ WriteOptions write_options(const Arguments& arguments, Batch& batch) {
 }
 
 std::vector<Flag> with_scoring_flags(std::vector<Flag> own) {
-  own.insert(own.end(), {flag::scored_singletons, flag::match, flag::corefud, flag::output, flag::from, flag::include, flag::text_field});
+  own.insert(own.end(), {flag::scored_singletons, flag::match, flag::corefud, flag::output, flag::from, flag::include,
+                         flag::text_field});
   return own;
 }
 

@@ -53,9 +53,13 @@ constexpr Flag from{"from", one, "FORMAT", "the input's format (default: by exte
                     names_in<input_formats>};
 constexpr Flag include{"include", one, "GLOB", "in folders, read only the files that match"};
 constexpr Flag text_field{"text-field", one, "NAME", "the JSON key or CSV column that holds the text (default: text)"};
-constexpr Flag rewrite{"rewrite", one_each_time, "KINDS", "what to replace by names, with commas between (default: pronouns)", names_in<rewrite_kind_names>};
-constexpr Flag rewrite_style{"rewrite-style", one, "replace|gloss", "replace the word (default), or add the name: she [Clara]"};
-constexpr Flag rewrite_every{"rewrite-every", one, "UNIT", "name an entity once in each (default: mention)", names_in<rewrite_unit_names>};
+constexpr Flag rewrite{"rewrite", one_each_time, "KINDS",
+                       "what to replace by names, with commas between (default: pronouns)",
+                       names_in<rewrite_kind_names>};
+constexpr Flag rewrite_style{"rewrite-style", one, "replace|gloss",
+                             "replace the word (default), or add the name: she [Clara]"};
+constexpr Flag rewrite_every{"rewrite-every", one, "UNIT", "name an entity once in each (default: mention)",
+                             names_in<rewrite_unit_names>};
 constexpr Flag set{"set", one_each_time, "KEY=VALUE", "override a config key; may be repeated. Each stage has a choice",
                    stage_choices};
 constexpr Flag mentions{"mentions", one, "SOURCE", "predict them (default), or take the input's spans",

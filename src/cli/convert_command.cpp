@@ -19,7 +19,8 @@ Command convert_command() {
   return {"convert",
           "write documents and their coreference in another format",
           "reconcile convert [OPTIONS] [INPUT...] --to FORMAT",
-          {flag::to, flag::output_or_folder, flag::from, flag::with, flag::rewrite, flag::rewrite_style, flag::rewrite_every, flag::include, flag::text_field, flag::keep_going},
+          {flag::to, flag::output_or_folder, flag::from, flag::with, flag::rewrite, flag::rewrite_style,
+           flag::rewrite_every, flag::include, flag::text_field, flag::keep_going},
           "  reconcile convert dev.conll --to e2e -o dev.jsonlines\n"
           "  reconcile convert corrected.jsonl --to resolved\n",
           convert};

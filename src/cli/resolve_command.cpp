@@ -47,9 +47,11 @@ void resolve(const Arguments& arguments) {
       .mentions_were_chosen = arguments.has("mentions")};
   const std::optional<Singletons> singletons = arguments.choice("singletons", singleton_names);
   const std::string config = arguments.text("config", "");
-  refuse_overwriting({arguments.text("model", ""), arguments.text("annotator", ""), arguments.text("names", ""), config, default_model_path(config)},
+  refuse_overwriting({arguments.text("model", ""), arguments.text("annotator", ""), arguments.text("names", ""), config,
+                      default_model_path(config)},
                      batch.output);
-  if (arguments.has("names")) run.names = std::make_shared<const KnownNames>(read_names_file(arguments.text("names", "")));
+  if (arguments.has("names"))
+    run.names = std::make_shared<const KnownNames>(read_names_file(arguments.text("names", "")));
   const Model model = chosen_model(arguments, batch);
   run.fit_to(model, singletons);
   log::info("model: {}", model.name());
@@ -75,7 +77,8 @@ Command resolve_command() {
            flag::from,
            flag::to,
            flag::with,
-           flag::include, flag::text_field,
+           flag::include,
+           flag::text_field,
            flag::mentions,
            flag::annotate,
            flag::annotator,

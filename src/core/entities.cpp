@@ -7,7 +7,7 @@
 namespace reconcile {
 
 void Resolution::add(Entity entity, Singletons singletons) {
-  const bool is_listed = entity.size() > 1 || singletons == Singletons::keep;
+  const bool is_listed = entity.size() > 1 || singletons == Singletons::keep || entity[0].known != nothing;
   if (is_listed || entity[0].party != nothing) (is_listed ? entities : bystanders).push_back(std::move(entity));
 }
 

@@ -97,7 +97,8 @@ std::string entity_name(const Document& document, const Entity& entity) {
   if (const int known = known_as(entity); known != nothing) return document.known[known].name;
   std::vector<std::string> members;
   for (const Member& member : entity[0].members)
-    members.push_back(member.known != nothing ? document.known[member.known].name : on_one_line(document.phrase(member.name)));
+    members.push_back(member.known != nothing ? document.known[member.known].name
+                                              : on_one_line(document.phrase(member.name)));
   if (!members.empty()) return join(members, " and ");
   return on_one_line(document.phrase(label_of(best_name(document, entity))));
 }

@@ -41,7 +41,8 @@ std::map<int, std::string> split_antecedents(const Entities& entities, std::stri
       if (member.entity < count(entities))
         links.push_back(fmt::format("{0}e{1}<{0}e{2}", prefix, member.entity + 1, group + 1));
     }
-    if (!links.empty() && links.size() == first.members.size()) fields[first.range.begin] = "SplitAnte=" + join(links, ",");
+    if (!links.empty() && links.size() == first.members.size())
+      fields[first.range.begin] = "SplitAnte=" + join(links, ",");
   }
   return fields;
 }

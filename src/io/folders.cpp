@@ -88,10 +88,10 @@ class FolderWalk {
       if (i >= most_kinds) others += kinds[i].second;
     }
     if (others > 0) counts += fmt::format(" and {} more", others);
-    log::write_once(log::Level::warning,
-                    fmt::format("{}: skipped {}\n  hint: choose other extensions with --include GLOB, such as '*.html' or '*.gz'; name a hidden or "
-                                "linked folder as an input",
-                                top_, counts));
+    log::write_once(log::Level::warning, fmt::format("{}: skipped {}\n  hint: choose other extensions with --include "
+                                                     "GLOB, such as '*.html' or '*.gz'; name a hidden or "
+                                                     "linked folder as an input",
+                                                     top_, counts));
   }
 
   const std::string& top_;

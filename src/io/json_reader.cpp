@@ -17,7 +17,8 @@ class JsonReader {
 
   void read() {
     if (!json_.is_object())
-      fail("the line is not a JSON object", json_.is_array() ? "for an array of records, pass --from json" : R"(write one object a line, such as {"text": "..."})");
+      fail("the line is not a JSON object", json_.is_array() ? "for an array of records, pass --from json"
+                                                             : R"(write one object a line, such as {"text": "..."})");
     const Json id = json_.value("id", Json());
     const std::size_t place = record_.place > 0 ? record_.place : record_.location.line;
     document_.name = id.is_null()     ? fmt::format("{}:{}", default_name(record_), place)

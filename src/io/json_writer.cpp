@@ -22,8 +22,8 @@ std::string as_json(std::string_view text) {
 std::string entity_json(const Document& document, const CodePoints& code_point, const Entity& entity, int id,
                         const WriteOptions& options) {
   const auto place = [&](Span span) {
-    return fmt::format(R"("text":{},"start":{},"end":{})", as_json(document.original_view(span)), code_point(span.begin),
-                       code_point(span.end));
+    return fmt::format(R"("text":{},"start":{},"end":{})", as_json(document.original_view(span)),
+                       code_point(span.begin), code_point(span.end));
   };
   std::vector<std::string> mentions;
   for (const Mention& mention : entity) {
@@ -49,8 +49,9 @@ std::string entity_json(const Document& document, const CodePoints& code_point, 
     for (std::string& text : texts) text = as_json(text);
     return join(texts, ",");
   };
-  std::string json = fmt::format(R"({{"id":{},"name":{},"mentions":[{}],"type":"{}","aliases":[{}],"pronouns":[{}])", id,
-                     as_json(summary.name), join(mentions, ","), summary.type, list(summary.aliases), list(summary.pronouns));
+  std::string json = fmt::format(R"({{"id":{},"name":{},"mentions":[{}],"type":"{}","aliases":[{}],"pronouns":[{}])",
+                                 id, as_json(summary.name), join(mentions, ","), summary.type, list(summary.aliases),
+                                 list(summary.pronouns));
   if (!summary.members.empty()) json += fmt::format(R"(,"members":[{}])", fmt::join(summary.members, ","));
   if (!summary.key.empty()) json += R"(,"key":)" + as_json(summary.key);
   return json + '}';
@@ -61,18 +62,18 @@ std::string party_json(int party) { return party == nothing ? "null" : std::to_s
 std::string edits_json(const CodePoints& code_point, const std::vector<Edit>& edits) {
   std::vector<std::string> listed;
   for (const auto& [span, replacement, entity, confidence, source] : edits) {
-    std::string& json = listed.emplace_back(fmt::format(R"({{"start":{},"end":{},"replacement":{},"entity":{})",
-                                                        code_point(span.begin), code_point(span.end), as_json(replacement), party_json(entity)));
+    std::string& json =
+        listed.emplace_back(fmt::format(R"({{"start":{},"end":{},"replacement":{},"entity":{})", code_point(span.begin),
+                                        code_point(span.end), as_json(replacement), party_json(entity)));
     if (confidence) json += R"(,"confidence":)" + rounded(*confidence);
-    if (source) json += fmt::format(R"(,"source_start":{},"source_end":{})", code_point(source->begin), code_point(source->end));
+    if (source)
+      json += fmt::format(R"(,"source_start":{},"source_end":{})", code_point(source->begin), code_point(source->end));
     json += '}';
   }
   return join(listed, ",");
 }
 
-bool is_our_edit_list(const Json& list) {
-  return list.is_array() && (list.empty() || list[0].contains("replacement"));
-}
+bool is_our_edit_list(const Json& list) { return list.is_array() && (list.empty() || list[0].contains("replacement")); }
 
 /// The record's own fields, with its id first.
 Json own_fields(const Record& record) {
@@ -105,8 +106,8 @@ std::string quotations_json(const Document& document, const CodePoints& code_poi
   for (const auto& [range, speaker, addressee, probability] : found.listed_quotations()) {
     const Span span = document.original_span(range);
     listed.push_back(fmt::format(R"({{"start":{},"end":{},"speaker":{},"addressee":{},"probability":{}}})",
-                                 code_point(span.begin), code_point(span.end), party_json(speaker), party_json(addressee),
-                                 rounded(probability)));
+                                 code_point(span.begin), code_point(span.end), party_json(speaker),
+                                 party_json(addressee), rounded(probability)));
   }
   return join(listed, ",");
 }
@@ -126,7 +127,8 @@ std::string write_error_record(const Record& record, std::string_view message) {
 // Written by hand, since a tree of JSON values for a book's mentions costs more than finding them.
 std::string entities_json(const Document& document, const Resolution& found, const WriteOptions& options) {
   const CodePoints code_point(document.original_text());
-  std::vector<std::string> listed(options.with(ExtraField::quotations) ? found.size() : count(found.entities) + found.group_bystanders);
+  std::vector<std::string> listed(
+      options.with(ExtraField::quotations) ? found.size() : count(found.entities) + found.group_bystanders);
   for_each_block(count(listed), 64, [&](int begin, int end) {
     for (int id = begin; id < end; ++id) listed[id] = entity_json(document, code_point, found.party(id), id, options);
   });
@@ -141,7 +143,8 @@ std::string write_jsonl(const Record& record, const Resolution& found, const Wri
   // Beside entities, these are our own fields from an earlier run, and would not match the new ones.
   const bool was_resolved = json.erase("entities") > 0;
   if (was_resolved || options.with(resolved)) json.erase("resolved");
-  if (options.with(edits) || (was_resolved && json.contains("edits") && is_our_edit_list(json["edits"]))) json.erase("edits");
+  if (options.with(edits) || (was_resolved && json.contains("edits") && is_our_edit_list(json["edits"])))
+    json.erase("edits");
   if (options.with(quotations) || !record.quotations.empty()) json.erase("quotations");
   json["text"] = document.original_text();
 
@@ -149,11 +152,13 @@ std::string write_jsonl(const Record& record, const Resolution& found, const Wri
   line.resize(line.rfind('}'));
   line += R"(,"entities":)" + entities_json(document, found, options);
   if (options.with(quotations))
-    line += fmt::format(R"(,"quotations":[{}])", quotations_json(document, CodePoints(document.original_text()), found));
+    line +=
+        fmt::format(R"(,"quotations":[{}])", quotations_json(document, CodePoints(document.original_text()), found));
   if (!options.with(resolved) && !options.with(edits)) return line + "}\n";
   const std::vector<Edit> made = find_edits(document, found, options.rewriting);
   if (options.with(resolved)) line += R"(,"resolved":)" + as_json(apply_edits(document, made));
-  if (options.with(edits)) line += fmt::format(R"(,"edits":[{}])", edits_json(CodePoints(document.original_text()), made));
+  if (options.with(edits))
+    line += fmt::format(R"(,"edits":[{}])", edits_json(CodePoints(document.original_text()), made));
   return line + "}\n";
 }
 

@@ -52,7 +52,8 @@ class RowReader {
 
   [[nodiscard]] unsigned pronouns() const {
     std::string listed(cell("pronouns"));
-    std::ranges::replace_if(listed, [](char c) { return is_any(c, '|', '/', ',', ';'); }, ' ');
+    std::ranges::replace_if(
+        listed, [](char c) { return is_any(c, '|', '/', ',', ';'); }, ' ');
     std::vector<std::string_view> words;
     split_on_spaces(listed, words);
     unsigned bits = 0;

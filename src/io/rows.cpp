@@ -45,7 +45,8 @@ std::string write_row(const Record& record, const Resolution& found, const Write
   const Document& document = record.document;
   std::vector<std::string> cells;
   if (!record.table) cells = {text_cell(document.name), text_cell(document.original_text())};
-  for (int i = 0; record.table && i < passing_columns(*record.table); ++i) cells.push_back(quoted_cell(record.cells[i]));
+  for (int i = 0; record.table && i < passing_columns(*record.table); ++i)
+    cells.push_back(quoted_cell(record.cells[i]));
   cells.push_back(text_cell(rewritten(document, found, options.rewriting)));
   cells.push_back(quoted_cell(entities_json(document, found, options)));
   return row_of(cells, record);

@@ -73,7 +73,8 @@ TableReader::TableReader(LineReader& lines, std::string_view wanted, std::string
     const std::string_view line = lines.peek();
     require_utf8(line, lines.location());
     if (trim(line).find('\r') != std::string_view::npos)
-      throw InputError(lines.location(), "its lines end in carriage returns alone", "convert them with: tr '\\r' '\\n'");
+      throw InputError(lines.location(), "its lines end in carriage returns alone",
+                       "convert them with: tr '\\r' '\\n'");
     seen += trim(line).empty() ? 0 : 1;
     for (const char delimiter : {',', ';', '\t', '|'}) {
       Table table = as_header(line, delimiter);
@@ -96,10 +97,11 @@ TableReader::TableReader(LineReader& lines, std::string_view wanted, std::string
   constexpr std::size_t most_listed = 30;
   widest.columns.resize(std::min(widest.columns.size(), most_listed));
   for (std::string& column : widest.columns) column = excerpt(column);
-  throw InputError(widest_at,
-                   fmt::format("the table has no column {}{}", excerpt(wanted),
-                               widest.columns.empty() ? ", since it is empty" : "; it has " + join(widest.columns, ", ")),
-                   cure);
+  throw InputError(
+      widest_at,
+      fmt::format("the table has no column {}{}", excerpt(wanted),
+                  widest.columns.empty() ? ", since it is empty" : "; it has " + join(widest.columns, ", ")),
+      cure);
 }
 
 std::optional<TableReader::Row> TableReader::next() {

@@ -20,8 +20,8 @@ std::string write_entity_table(const Record& record, const Resolution& found, co
   for (int id = 0; id < found.size(); ++id) {
     const EntitySummary entity(record.document, found.party(id));
     rows += fmt::format("{},{},{},{},{},{},{},{},{},{}\n", text_cell(record.document.name), id, text_cell(entity.name),
-                        text_cell(join(entity.aliases, "|")), entity.type, join(entity.pronouns, "|"), text_cell(entity.key),
-                        entity.is_narrator ? "yes" : "", found.party(id).size(), speeches[id]);
+                        text_cell(join(entity.aliases, "|")), entity.type, join(entity.pronouns, "|"),
+                        text_cell(entity.key), entity.is_narrator ? "yes" : "", found.party(id).size(), speeches[id]);
   }
   return rows;
 }
@@ -38,8 +38,9 @@ std::string write_quotation_table(const Record& record, const Resolution& found,
   std::string rows;
   for (const auto& [range, speaker, addressee, probability] : found.listed_quotations()) {
     const Span span = document.original_span(range);
-    rows += fmt::format("{},{},{},{},{},{:.4f},{}\n", text_cell(document.name), code_point(span.begin), code_point(span.end),
-                        name(speaker), name(addressee), probability, text_cell(on_one_line(document.phrase(range))));
+    rows += fmt::format("{},{},{},{},{},{:.4f},{}\n", text_cell(document.name), code_point(span.begin),
+                        code_point(span.end), name(speaker), name(addressee), probability,
+                        text_cell(on_one_line(document.phrase(range))));
   }
   return rows;
 }

@@ -44,7 +44,8 @@ constexpr std::string_view unseen_elements =
     " head script style noscript iframe noframes noembed object svg math select textarea pre listing xmp plaintext ";
 constexpr std::string_view code_elements = " code kbd samp tt var ";
 constexpr std::string_view inline_elements =
-    " a abbr acronym b bdi bdo big cite data del dfn em font i img ins label mark nobr q s small span strike strong sub "
+    " a abbr acronym b bdi bdo big cite data del dfn em font i img ins label mark nobr q s small span strike strong "
+    "sub "
     "sup time u wbr ";
 constexpr std::string_view elements_left_open =
     " area base br col dd dt embed hr img input li link meta option p param source td th tr track wbr ";
@@ -68,8 +69,9 @@ void refuse_deep_nesting(std::string_view source, const Location& where) {
       continue;
     depth = std::max(0, depth + (closes ? -1 : 1));
     if (depth <= max_nesting) continue;
-    throw InputError({where.file, std::max<std::size_t>(where.line, 1) + std::ranges::count(source.substr(0, at), '\n')},
-                     "more than 1,000 HTML elements are open here", "close them, as 'tidy' does");
+    throw InputError(
+        {where.file, std::max<std::size_t>(where.line, 1) + std::ranges::count(source.substr(0, at), '\n')},
+        "more than 1,000 HTML elements are open here", "close them, as 'tidy' does");
   }
 }
 
@@ -96,7 +98,8 @@ std::vector<Piece> visible_pieces(std::string_view source, const GumboNode* root
         add(node->v.text.original_text);
       } else {
         pieces.back().code = pieces.back().code.value_or("") + node->v.text.text;
-        pieces.back().span.end = span_of(source, {node->v.text.original_text.data, node->v.text.original_text.length}).end;
+        pieces.back().span.end =
+            span_of(source, {node->v.text.original_text.data, node->v.text.original_text.length}).end;
       }
     }
     if (node->type != GUMBO_NODE_ELEMENT) continue;

@@ -22,7 +22,8 @@ std::size_t front_matter_size(std::string_view source) {
 bool is_code_tag(std::string_view tag) {
   const std::size_t begin = std::min(tag.find_first_not_of("</"), tag.size());
   const std::string_view name = tag.substr(begin, tag.find_first_of("> \t\n", begin) - begin);
-  return tag.starts_with('<') && is_any(word_id(name), "code"_w, "kbd"_w, "samp"_w, "tt"_w, "pre"_w, "script"_w, "style"_w);
+  return tag.starts_with('<') &&
+         is_any(word_id(name), "code"_w, "kbd"_w, "samp"_w, "tt"_w, "pre"_w, "script"_w, "style"_w);
 }
 
 class MarkdownReader {
@@ -36,9 +37,10 @@ class MarkdownReader {
         .leave_block = [](MD_BLOCKTYPE type, void*, void* self) { return of(self).cross_block(type, -1); },
         .enter_span = [](MD_SPANTYPE type, void*, void* self) { return of(self).enter_span(type); },
         .leave_span = [](MD_SPANTYPE type, void*, void* self) { return of(self).leave_span(type); },
-        .text = [](MD_TEXTTYPE type, const char* text, MD_SIZE size, void* self) {
-          return of(self).add_text(type, {text, size});
-        }};
+        .text =
+            [](MD_TEXTTYPE type, const char* text, MD_SIZE size, void* self) {
+              return of(self).add_text(type, {text, size});
+            }};
     const std::string_view body = source_.substr(front_matter_size(source_));
     if (!body.empty() && md_parse(body.data(), static_cast<MD_SIZE>(body.size()), &parser, this) != 0)
       throw InputError(where, "the Markdown cannot be parsed", "to read it as plain text, pass --from text");
@@ -71,7 +73,8 @@ class MarkdownReader {
     }
     if (type == MD_SPAN_A) {
       // A link with no address or label after it is found by its own words.
-      const std::string_view after = source_.substr(std::min(source_.find_first_not_of("*_~`", reached_), source_.size()));
+      const std::string_view after =
+          source_.substr(std::min(source_.find_first_not_of("*_~`", reached_), source_.size()));
       if (!after.starts_with("](") && (!after.starts_with("][") || after.starts_with("][]")))
         prose_.frozen.push_back({link_begin_, reached_});
     }

@@ -28,7 +28,8 @@ std::string abbreviated_letters(std::string_view word) {
   return letters;
 }
 
-/// The fewest words ending at `last` that hold the letters in order and begin with the first (Schwartz and Hearst 2003).
+/// The fewest words ending at `last` that hold the letters in order and begin with the first (Schwartz and Hearst
+/// 2003).
 TokenRange long_form_of(const Context& context, std::string letters, int last) {
   const int sentence_begin = context.document.sentences[context.sentence_of[last]].begin;
   const int reach = std::max(sentence_begin, last - count(letters) - 3);

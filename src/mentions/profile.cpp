@@ -1,5 +1,7 @@
 #include "reconcile/mentions/profile.h"
 
+#include <unordered_set>
+
 #include "meaning.h"
 #include "reconcile/core/parallel.h"
 
@@ -179,20 +181,22 @@ class Describer {
   void cut_label(Profile& mention) const {
     const TokenRange label = mention.label;
     if (label.size() < 2 || mention.is_coordination) return;
-    const auto is_letter = [&](int token) { return document_.form(token).size() == 2 && document_.form(token)[1] == '.'; };
-    if (document_.paragraphs[mention.paragraph].begin == label.begin && is_letter(label.begin) && !is_letter(label.begin + 1))
+    const auto is_letter = [&](int token) {
+      return document_.form(token).size() == 2 && document_.form(token)[1] == '.';
+    };
+    if (document_.paragraphs[mention.paragraph].begin == label.begin && is_letter(label.begin) &&
+        !is_letter(label.begin + 1))
       mention.label_cut = 1;
     const int name = mention.person ? mention.person.words.begin : label.begin;
     const int before = label.begin - 1;
     if (mention.name_type != NameType::person || name <= label.begin || name >= label.end ||
         affix_of(context_.word(name - 1)).kind != AffixKind::rank)
       return;
-    const bool is_qualified =
-        document_.sentences[mention.sentence].contains(before) &&
-        (is_noun(context_.tag(before)) || context_.word(before) == "-"_w ||
-         (is_adjective(context_.tag(before)) && is_capitalised(document_.form(before))) ||
-         is_any(context_.word(before), "former"_w, "late"_w, "acting"_w, "deputy"_w, "vice"_w, "interim"_w, "then"_w,
-                "assistant"_w, "future"_w));
+    const bool is_qualified = document_.sentences[mention.sentence].contains(before) &&
+                              (is_noun(context_.tag(before)) || context_.word(before) == "-"_w ||
+                               (is_adjective(context_.tag(before)) && is_capitalised(document_.form(before))) ||
+                               is_any(context_.word(before), "former"_w, "late"_w, "acting"_w, "deputy"_w, "vice"_w,
+                                      "interim"_w, "then"_w, "assistant"_w, "future"_w));
     if (is_qualified || !is_capitalised(document_.form(label.begin))) mention.label_cut = name - label.begin;
   }
 
@@ -202,7 +206,8 @@ class Describer {
       const auto next = context_.known_spans.upper_bound(token);
       if (next == context_.known_spans.begin()) continue;
       const auto& [span, known] = std::prev(next)->second;
-      if (span.contains(token) && mention.range.contains(span) && (!mention.is_coordination || span.end == mention.range.end))
+      if (span.contains(token) && mention.range.contains(span) &&
+          (!mention.is_coordination || span.end == mention.range.end))
         mention.known = known;
     }
     if (mention.known == nothing) return;
@@ -247,6 +252,18 @@ class Describer {
   std::vector<WordId> scratch_;
 };
 
+void mark_first_names(Profiles& mentions) {
+  std::unordered_set<WordId> surnames;
+  for (const Profile& mention : mentions) {
+    const PersonName& name = mention.person;
+    if (name.first != 0 || name.title.kind != AffixKind::none) surnames.insert(name.last);
+  }
+  for (Profile& mention : mentions) {
+    mention.is_first_name =
+        mention.name_type == NameType::person && mention.person.is_whole && !surnames.contains(mention.person.last);
+  }
+}
+
 }  // namespace
 
 Mention Profile::mention() const {
@@ -274,6 +291,7 @@ Profiles describe_mentions(const Context& context, const std::vector<TokenRange>
     for (int i = begin; i < end; ++i) mentions[i] = describer.describe(ranges[i]);
   });
   mark_outermost(mentions);
+  mark_first_names(mentions);
   return mentions;
 }
 

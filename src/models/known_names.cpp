@@ -42,7 +42,8 @@ void correct_annotation(Document& document, const std::vector<NamedEntity>& name
     }
     const bool is_plural = document.tags[range.last()] == Tag::NNS;
     if (is_any(type, NameType::none, NameType::other) || is_plural) continue;
-    if (const int found = name_of[range.begin]; found != nothing && all[found].range.contains(range) && all[found].type == type)
+    if (const int found = name_of[range.begin];
+        found != nothing && all[found].range.contains(range) && all[found].type == type)
       continue;
     for (int token = range.begin; token < range.end; ++token) {
       if (name_of[token] != nothing) all[name_of[token]].type = NameType::none;
@@ -112,7 +113,9 @@ const KnownNames::Spelling* KnownNames::longest_at(const Document& document, int
 
 void KnownNames::mark(Document& document) const {
   std::map<int, KnownEntity> found;
-  const auto entity_of = [&](int row) -> KnownEntity& { return found.try_emplace(row, listed_[row].entity).first->second; };
+  const auto entity_of = [&](int row) -> KnownEntity& {
+    return found.try_emplace(row, listed_[row].entity).first->second;
+  };
   const std::vector<int> name_of = index_by_token(document.named_entities, document.size());
   std::vector<NamedEntity> names;
   for (int token = 0; token < document.size(); ++token) {

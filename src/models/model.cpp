@@ -13,9 +13,21 @@
 namespace reconcile {
 namespace {
 
-constexpr std::array keys_free_after_training{
-    "extractor", "clusterer",     "pairs",     "passes",         "window",  "near_window", "cast",
-    "speakers",  "speaker_model", "referents", "referent_model", "encoder", "precision",   "ontonotes_conventions", "rewrite_confidence"};
+constexpr std::array keys_free_after_training{"extractor",
+                                              "clusterer",
+                                              "pairs",
+                                              "passes",
+                                              "window",
+                                              "near_window",
+                                              "cast",
+                                              "speakers",
+                                              "speaker_model",
+                                              "referents",
+                                              "referent_model",
+                                              "encoder",
+                                              "precision",
+                                              "ontonotes_conventions",
+                                              "rewrite_confidence"};
 /// They name files, so a model keeps no record of them.
 constexpr std::array corpus_keys{"train", "dev", "vectors", "lexicon", "data"};
 
@@ -182,7 +194,8 @@ Resolution Model::resolve(const Document& document, const ResolveOptions& option
   for (int place = 0; place < count(all); ++place) {
     for (Mention& mention : all[place]) mention.party = mention.party == nothing ? nothing : place;
   }
-  Resolution found{.quotations = speakers::attribute_among(context, all), .rewrite_confidence = linked.rewrite_confidence};
+  Resolution found{.quotations = speakers::attribute_among(context, all),
+                   .rewrite_confidence = linked.rewrite_confidence};
   for (const Utterance& quotation : *found.quotations) {
     for (const int party : {quotation.speaker, quotation.addressee}) {
       if (party != nothing) all[party][0].party = party;

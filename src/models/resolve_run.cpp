@@ -11,7 +11,8 @@ void ResolveRun::fit_to(const Model& model, std::optional<Singletons> singletons
       (writing.rewriting.threshold > 0 && resolver.is_rule_based()))
     throw UsageError(fmt::format("a threshold needs probabilities, and {} is rule-based or gives none", model.name()));
   if (names && !resolver.obeys_known_names())
-    throw UsageError(fmt::format("{} cannot be held to a list of names; use the default or the accurate model", model.name()));
+    throw UsageError(
+        fmt::format("{} cannot be held to a list of names; use the default or the accurate model", model.name()));
   options.singletons = singletons.value_or(resolver.singletons());
   annotation = model.annotation(annotation);
 }

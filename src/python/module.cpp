@@ -57,7 +57,8 @@ nb::list entity_rows(const std::vector<Entity>& listed) {
     for (const Mention& m : entity.mentions)
       mentions.append(nb::make_tuple(m.text, m.start, m.end, m.byte_start, m.byte_end, m.token_start, m.token_end,
                                      m.type, m.probability, m.confidence, m.sentence));
-    entities.append(nb::make_tuple(entity.id, entity.name, mentions, entity.type, entity.aliases, entity.pronouns, entity.members, entity.key));
+    entities.append(nb::make_tuple(entity.id, entity.name, mentions, entity.type, entity.aliases, entity.pronouns,
+                                   entity.members, entity.key));
   }
   return entities;
 }

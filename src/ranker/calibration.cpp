@@ -1,6 +1,7 @@
 #include "reconcile/ranker/calibration.h"
 
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "reconcile/core/log.h"
@@ -11,8 +12,9 @@
 namespace reconcile::ranker {
 namespace {
 
+/// The first two signs are 1 and the log odds that are to be corrected.
 struct Outcome {
-  double odds;
+  NameCalibration::Signs signs;
   bool is_right;
 };
 
@@ -25,16 +27,14 @@ void add_outcomes(const Entities& response, const Entities& key, std::vector<Out
     for (const Mention& mention : entity) {
       const int in_key = key_entity[std::lower_bound(ranges.begin(), ranges.end(), mention.range) - ranges.begin()];
       const bool is_right = !earlier.insert(in_key).second && in_key != nothing;
-      if (mention.probability)
-        outcomes.push_back({std::log(*mention.probability / (1 - *mention.probability)), is_right});
+      if (mention.probability) outcomes.push_back({{1, log_odds(*mention.probability)}, is_right});
     }
   }
 }
 
 /// A mention is rightly named when the key has it with the shortest key mention that holds the name.
-void add_name_outcomes(const DocumentFeatures& described, const Entities& response, const Entities& key,
-                       std::span<std::vector<Outcome>> outcomes) {
-  const Document& document = described.context.document;
+void add_name_outcomes(const Document& document, const Entities& response, const Entities& key,
+                       const std::vector<NameCalibration::Sample>& samples, std::span<std::vector<Outcome>> outcomes) {
   std::vector<std::vector<std::pair<TokenRange, int>>> spans_over(document.size());
   for (int chain = 0; chain < count(key); ++chain) {
     for (const Mention& mention : key[chain]) {
@@ -49,55 +49,52 @@ void add_name_outcomes(const DocumentFeatures& described, const Entities& respon
     }
     return best.second;
   };
-  const std::vector<TokenRange> ranges = ranges_of(described.mentions);
+  std::map<TokenRange, std::pair<bool, bool>> is_right;  // By the name, and by the anchor.
   for (const Entity& entity : response) {
     if (best_name(document, entity).type == MentionType::pronoun) continue;
     const WordId name = word_id(entity_name(document, entity));
     std::set<int> named;
     for (const Mention& mention : entity) {
-      if (word_id(on_one_line(document.phrase(mention.label))) == name) named.insert(chain_round(mention.label, document.size()));
+      if (word_id(on_one_line(document.phrase(mention.label))) == name)
+        named.insert(chain_round(mention.label, document.size()));
     }
     for (const Mention& mention : entity) {
-      const float confidence = mention.confidence.value_or(1);
       const bool is_pronoun = mention.type == MentionType::pronoun;
       const int chain = is_pronoun ? chain_round(mention.range, 1) : chain_round(mention.label, document.size());
-      const Kind kind = described.facts[std::ranges::lower_bound(ranges, mention.range, std::less()) - ranges.begin()].kind;
-      const auto note = [&](bool is_anchor, float chance, bool is_right) {
-        outcomes[NameCalibration::sort_of(kind, is_anchor)].push_back({std::log(chance / (1 - chance)), chain != nothing && is_right});
-      };
-      if (confidence < 1) note(false, confidence, named.contains(chain));
-      if (mention.anchor.size() > 0) note(true, mention.anchor_confidence, chain_round(mention.anchor, document.size()) == chain);
+      const int of_anchor = mention.anchor.size() > 0 ? chain_round(mention.anchor, document.size()) : nothing;
+      is_right[mention.range] = {chain != nothing && named.contains(chain), chain != nothing && of_anchor == chain};
     }
+  }
+  for (const auto& [mention, sort, signs] : samples) {
+    if (const auto found = is_right.find(mention); found != is_right.end())
+      outcomes[sort].push_back(
+          {signs, sort == NameCalibration::of_anchor ? found->second.second : found->second.first});
   }
 }
 
-/// Newton's method, with a prior on the identity map that rules when there are few links.
-Scaling fit(const std::vector<Outcome>& outcomes) {
-  constexpr double prior = 10;
-  double slope = 0;
-  double shift = 0;
-  for (int step = 0; step < 25; ++step) {
-    double by_slope = prior * (slope - 1);
-    double by_shift = prior * shift;
-    // The curvature, a symmetric matrix of two rows.
-    double of_slope = prior;
-    double of_shift = prior;
-    double of_both = 0;
-    for (const auto [odds, is_right] : outcomes) {
-      const double predicted = logistic(slope * odds + shift);
-      const double error = predicted - (is_right ? 1 : 0);
-      const double variance = predicted * (1 - predicted);
-      by_slope += error * odds;
-      by_shift += error;
-      of_slope += variance * odds * odds;
-      of_both += variance * odds;
-      of_shift += variance;
+/// Logistic regression by Newton's method, one weight at a time. A prior on leaving the odds as they are rules when
+/// there are few outcomes.
+NameCalibration::Signs fit(const std::vector<Outcome>& outcomes, double prior) {
+  constexpr NameCalibration::Signs unchanged{0, 1};
+  constexpr int sweeps = 150;
+  NameCalibration::Signs weights{};
+  std::vector<double> scores(outcomes.size());
+  for (std::size_t step = 0; step < sweeps * weights.size(); ++step) {
+    const std::size_t w = step % weights.size();
+    double slope = prior * (weights.at(w) - unchanged.at(w));
+    double curvature = prior;
+    for (int i = 0; i < count(outcomes); ++i) {
+      const double sign = outcomes[i].signs.at(w);
+      if (sign == 0) continue;
+      const double predicted = logistic(scores[i]);
+      slope += (predicted - (outcomes[i].is_right ? 1 : 0)) * sign;
+      curvature += predicted * (1 - predicted) * sign * sign;
     }
-    const double determinant = of_slope * of_shift - of_both * of_both;
-    slope -= (of_shift * by_slope - of_both * by_shift) / determinant;
-    shift -= (of_slope * by_shift - of_both * by_slope) / determinant;
+    const double change = std::clamp(-slope / curvature, -1.0, 1.0);
+    weights.at(w) += change;
+    for (int i = 0; i < count(outcomes); ++i) scores[i] += change * outcomes[i].signs.at(w);
   }
-  return {slope, shift};
+  return weights;
 }
 
 }  // namespace
@@ -135,8 +132,8 @@ Calibration DevSet::calibrate(const ThresholdSearch& search, Singletons singleto
   std::vector<Outcome> outcomes;
   for (int i = 0; i < count(described_); ++i)
     add_outcomes(decode(described_[i], rankings_[i], casts_[i], raw, {}).entities, *keys_[i], outcomes);
-  const auto [slope, shift] = fit(outcomes);
-  Calibration calibration{slope, shift};
+  const NameCalibration::Signs fitted = fit(outcomes, 10);
+  Calibration calibration{fitted[1], fitted[0]};
   // Outside this range the score is flat on a large dev set and noise on a small one.
   calibration.threshold = search.maximise(calibration(0.1), calibration(0.55), [&](double threshold) {
     return score({calibration.slope, calibration.shift, threshold}, singletons).score(search.metric).f1;
@@ -147,10 +144,14 @@ Calibration DevSet::calibrate(const ThresholdSearch& search, Singletons singleto
 NameCalibration DevSet::calibrate_names(Calibration calibration) const {
   NameCalibration fitted;
   calibration.of_names = &fitted;
-  std::vector<std::vector<Outcome>> outcomes(fitted.scalings.size());
-  for (int i = 0; i < count(described_); ++i)
-    add_name_outcomes(described_[i], decode(described_[i], rankings_[i], casts_[i], calibration, {}).entities, *keys_[i], outcomes);
-  std::ranges::transform(outcomes, fitted.scalings.begin(), fit);
+  std::vector<std::vector<Outcome>> outcomes(fitted.weights.size());
+  for (int i = 0; i < count(described_); ++i) {
+    std::vector<NameCalibration::Sample> samples;
+    calibration.name_samples = &samples;
+    const Resolution found = decode(described_[i], rankings_[i], casts_[i], calibration, {});
+    add_name_outcomes(described_[i].context.document, found.entities, *keys_[i], samples, outcomes);
+  }
+  std::ranges::transform(outcomes, fitted.weights.begin(), [](const auto& of_sort) { return fit(of_sort, 4); });
   return fitted;
 }
 

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "links.h"
 
 namespace reconcile::ranker {
@@ -6,87 +8,130 @@ namespace {
 /// How often the two people who were last mentioned are what an unlinked "they" means.
 constexpr float group_confidence = 0.6F;
 
-/// The mean of what the ranker's antecedents in the entity have so far, by their probabilities. Where another stage
-/// made the link, that of the nearest noun.
-float inherited(const std::vector<Ranking::Choice>& choices, int entity, int last_noun, const Links& links,
-                const std::vector<float>& reached) {
-  constexpr float fallback_weight = 0.01F;
-  float total = fallback_weight;
-  float sum = fallback_weight * reached[last_noun];
-  for (const auto [antecedent, probability] : choices) {
-    if (links.entity_of[antecedent] != entity) continue;
-    total += probability;
-    sum += probability * reached[antecedent];
-  }
-  return sum / total;
-}
+class ConfidenceFinder {
+ public:
+  ConfidenceFinder(const DocumentFeatures& described, const Ranking& ranking, const Calibration& calibration,
+                   Links& links)
+      : described_(described),
+        ranking_(ranking),
+        calibration_(calibration),
+        links_(links),
+        reached_(described.size(), 1) {}
 
-/// The same for each pronoun and the last noun phrase before it, whatever that is linked to.
-void add_anchors(const DocumentFeatures& described, const Ranking& ranking, const std::vector<int>& members,
-                 const NameCalibration& calibration, Links& links, std::vector<float>& reached) {
-  int anchor = nothing;
-  for (auto m = members.begin(), since = m; m != members.end(); ++m) {
-    Mention& mention = links.mentions[*m];
-    if (!described.mentions[*m].is_pronoun()) {
-      // What came before is reached through this phrase's own link.
-      for (; since != m; ++since) reached[*since] *= mention.probability.value_or(1);
-      reached[anchor = *m] = 1;
-    } else if (anchor != nothing) {
-      reached[*m] = mention.probability.value_or(1) *
-                    inherited(ranking.choices[*m], links.entity_of[*m], anchor, links, reached);
-      mention.anchor = links.mentions[anchor].label;
-      mention.anchor_confidence = calibration(described.facts[*m].kind, true, reached[*m]);
+  /// `members` are one entity's mentions.
+  void add_for_name(const std::vector<int>& members, float of_group) {
+    const Document& document = described_.context.document;
+    Entity copied;
+    for (const int m : members) {
+      const Mention& mention = links_.mentions[m];
+      copied.push_back({.range = mention.range, .type = mention.type, .label = mention.label, .known = mention.known});
+    }
+    const int named = members.size() == 1 ? members[0] : members[&best_name(document, copied) - copied.data()];
+    const bool is_known = known_as(copied) != nothing;
+    const auto words = [&](int m) {
+      const TokenRange label = links_.mentions[m].label;
+      return std::span(document.words).subspan(label.begin, label.size());
+    };
+    const auto bears_name = [&](int m) {
+      if (is_known) return links_.mentions[m].known != nothing;
+      return m == named || (is_proper(m) && std::ranges::equal(words(m), words(named)));
+    };
+    // Up to the name, `reached_` is the chance of belonging with the first mention. The name's own then ties them to
+    // it.
+    bool is_past_name = false;
+    int last_noun = members[0];
+    for (const int m : members) {
+      if (m != members[0]) follow_links(m, last_noun);
+      if (bears_name(m)) {
+        for (auto earlier = members.begin(); !is_past_name && *earlier != m; ++earlier)
+          reached_[*earlier] *= reached_[m];
+        reached_[m] = 1;
+        is_past_name = true;
+      }
+      if (!described_.mentions[m].is_pronoun()) last_noun = m;
+    }
+    last_noun = members[0];
+    for (const int m : members) {
+      const Profile& mention = described_.mentions[m];
+      if (!mention.is_pronoun()) last_noun = m;
+      const NameCalibration::Sort sort = !mention.is_pronoun()         ? NameCalibration::of_noun
+                                         : mention.is_speech_pronoun() ? NameCalibration::of_speaker
+                                                                       : NameCalibration::of_pronoun;
+      links_.mentions[m].confidence =
+          of_group * (bears_name(m) ? 1 : calibrated(m, sort, last_noun, is_known || is_proper(named)));
     }
   }
-}
+
+  /// The same for each pronoun and the last noun phrase before it, whatever that is linked to.
+  void add_for_anchors(const std::vector<int>& members) {
+    int anchor = nothing;
+    for (auto m = members.begin(), since = m; m != members.end(); ++m) {
+      Mention& mention = links_.mentions[*m];
+      if (!described_.mentions[*m].is_pronoun()) {
+        // What came before is reached through this phrase's own link.
+        for (; since != m; ++since) reached_[*since] *= mention.probability.value_or(1);
+        reached_[anchor = *m] = 1;
+      } else if (anchor != nothing && !described_.mentions[*m].is_speech_pronoun()) {
+        follow_links(*m, anchor);
+        mention.anchor = links_.mentions[anchor].label;
+        mention.anchor_confidence = calibrated(*m, NameCalibration::of_anchor, anchor, is_proper(anchor));
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_proper(int m) const { return links_.mentions[m].type == MentionType::name; }
+
+  /// Takes the mean of what the ranker's antecedents in the entity have so far, by their probabilities. Where another
+  /// stage made the link, it takes that of the nearest noun.
+  void follow_links(int m, int last_noun) {
+    constexpr float fallback_weight = 0.01F;
+    float total = fallback_weight;
+    float sum = fallback_weight * reached_[last_noun];
+    for (const auto [antecedent, probability] : ranking_.choices[m]) {
+      if (links_.entity_of[antecedent] != links_.entity_of[m]) continue;
+      total += probability;
+      sum += probability * reached_[antecedent];
+    }
+    reached_[m] = links_.mentions[m].probability.value_or(1) * sum / total;
+  }
+
+  [[nodiscard]] float calibrated(int m, NameCalibration::Sort sort, int last_noun, bool has_proper_name) const {
+    constexpr int farthest = 10;
+    const Profile& mention = described_.mentions[m];
+    const auto sign = [](bool holds) { return holds ? 1.0 : 0.0; };
+    // A labelled speaker's "I" is no less sure for being far from the label.
+    const int sentences = mention.is_speech_pronoun() ? 0 : mention.sentence - described_.mentions[last_noun].sentence;
+    const NameCalibration::Signs signs{1,
+                                       log_odds(reached_[m]),
+                                       log_odds(links_.mentions[m].probability.value_or(reached_[m])),
+                                       std::log1p(std::min(sentences, farthest)),
+                                       sign(has_proper_name),
+                                       sign(mention.is(PronounGroup::it)),
+                                       sign(mention.is(PronounGroup::they))};
+    if (calibration_.name_samples != nullptr) calibration_.name_samples->push_back({mention.range, sort, signs});
+    const NameCalibration::Signs& weights = calibration_.of_names->weights.at(sort);
+    return static_cast<float>(logistic(std::inner_product(signs.begin(), signs.end(), weights.begin(), 0.0)));
+  }
+
+  const DocumentFeatures& described_;
+  const Ranking& ranking_;
+  const Calibration& calibration_;
+  Links& links_;
+  std::vector<float> reached_;
+};
 
 }  // namespace
 
 void add_confidence(const DocumentFeatures& described, const Ranking& ranking, const Groups& groups,
-                    const NameCalibration& calibration, Links& links) {
+                    const Calibration& calibration, Links& links) {
   std::vector<std::vector<int>> mentions_of(links.constraints.size());
   for (int m = 0; m < described.size(); ++m) mentions_of[links.entity_of[m]].push_back(m);
-  const Document& document = described.context.document;
-  std::vector<float> reached(described.size(), 1);
-  Entity copied;
+  ConfidenceFinder finder(described, ranking, calibration, links);
   for (int entity = 0; entity < count(mentions_of); ++entity) {
-    const std::vector<int>& members = mentions_of[entity];
-    if (members.empty()) continue;
-    copied.clear();
-    for (const int m : members) {
-      const Mention& mention = links.mentions[m];
-      copied.push_back({.range = mention.range, .type = mention.type, .label = mention.label, .known = mention.known});
-    }
-    const int named = members.size() == 1 ? members[0] : members[&best_name(document, copied) - copied.data()];
-    const int known = known_as(copied);
-    const auto words = [&](int m) {
-      const TokenRange label = links.mentions[m].label;
-      return std::span(document.words).subspan(label.begin, label.size());
-    };
-    const auto bears_name = [&](int m) {
-      if (known != nothing) return links.mentions[m].known != nothing;
-      return m == named || (links.mentions[m].type == MentionType::name && std::ranges::equal(words(m), words(named)));
-    };
-    // Up to the name, `reached` is the chance of belonging with the first mention. The name's own then ties them to it.
-    bool is_past_name = false;
-    int last_noun = members[0];
-    for (const int m : members) {
-      if (m != members[0]) {
-        reached[m] = links.mentions[m].probability.value_or(1) *
-                     inherited(ranking.choices[m], entity, last_noun, links, reached);
-      }
-      if (bears_name(m)) {
-        for (auto earlier = members.begin(); !is_past_name && *earlier != m; ++earlier) reached[*earlier] *= reached[m];
-        reached[m] = 1;
-        is_past_name = true;
-      }
-      if (!described.mentions[m].is_pronoun()) last_noun = m;
-    }
-    for (const int m : members) {
-      const float own = bears_name(m) ? 1 : calibration(described.facts[m].kind, false, reached[m]);
-      links.mentions[m].confidence = own * (groups.contains(entity) ? group_confidence : 1);
-    }
-    add_anchors(described, ranking, members, calibration, links, reached);
+    if (mentions_of[entity].empty()) continue;
+    finder.add_for_name(mentions_of[entity], groups.contains(entity) ? group_confidence : 1);
+    finder.add_for_anchors(mentions_of[entity]);
   }
 }
 

@@ -19,7 +19,8 @@ ContextEncoder::ContextEncoder(FeatureIndex features, const Shape& shape, Random
 std::vector<Matrix*> ContextEncoder::dense_matrices() {
   if (!exists()) return {};
   std::vector<Matrix*> all{&from_vectors, &to_mentions};
-  for (RecurrentBlock& block : blocks) all.insert(all.end(), {&block.window, &block.expand, &block.bias, &block.project});
+  for (RecurrentBlock& block : blocks)
+    all.insert(all.end(), {&block.window, &block.expand, &block.bias, &block.project});
   if (!to_teacher.values.empty()) all.push_back(&to_teacher);
   return all;
 }

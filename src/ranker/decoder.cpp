@@ -71,7 +71,7 @@ class Decoder {
       is_party[group] = true;
       for (const int member : members) is_party[member] = true;
     }
-    if (calibration_.of_names) add_confidence(described_, ranking_, groups, *calibration_.of_names, links_);
+    if (calibration_.of_names) add_confidence(described_, ranking_, groups, calibration_, links_);
     Entities entities = gather(is_party);
     name_members(described_.context.document, groups, entities);
     for (Entity& entity : entities) found.add(std::move(entity), options.singletons);
@@ -137,7 +137,8 @@ class Decoder {
     for (const int entity : entity_of_) ++sizes[entity];
     for (int m = 0; m < described_.size(); ++m) {
       if (is_party[entity_of_[m]]) mentions_[m].party = entity_of_[m];
-      if (sizes[entity_of_[m]] == 1 && !ranking_.is_referring[m] && mentions_[m].party == nothing)
+      if (sizes[entity_of_[m]] == 1 && !ranking_.is_referring[m] && mentions_[m].party == nothing &&
+          mentions_[m].known == nothing)
         entity_of_[m] = nothing;
       if (described_.source == MentionSource::predicted) fold_into_outer(m);
     }
@@ -272,7 +273,7 @@ Decoding::Decoding(const Options& config, double usual_confidence)
       has_cast(config.flag("cast", true)),
       has_speakers(config.flag("speakers", true)),
       has_referents(config.flag("referents", true)),
- rewrite_confidence(static_cast<float>(config.number("rewrite_confidence", usual_confidence, 0, 1))) {
+      rewrite_confidence(static_cast<float>(config.number("rewrite_confidence", usual_confidence, 0, 1))) {
   for (const std::string& path : config.paths("referent_model"))
     own_referent_model = std::make_shared<const ReferentModel>(ModelFile::open(path).get<ReferentModel>("referents"));
   for (const std::string& path : config.paths("speaker_model"))
@@ -285,7 +286,7 @@ Characters::Characters(const DocumentFeatures& described, const Decoding& decodi
       referents(decoding.own_referent_model ? *decoding.own_referent_model : ReferentModel::built_in()),
       has_speakers(decoding.has_speakers),
       has_referents(decoding.has_referents),
- rewrite_confidence(decoding.rewrite_confidence),
+      rewrite_confidence(decoding.rewrite_confidence),
       speeches(described.context, described.mentions, speakers::find_speech_spans(described.context)),
       ties(find_ties(described, model)),
       cast(decoding.has_cast ? find_cast(described, speeches, model) : Cast{std::vector(described.size(), nothing)}) {

@@ -14,10 +14,10 @@ EntityConstraints::EntityConstraints(const Context& context, const Profile& ment
   if (mention.is_pronoun() && mention.pronoun.person() == 3) called_ = bit_of(mention.pronoun.group);
   if (!mention.is_pronoun() && !mention.is_coordination) read_distinction(context, mention);
   if (mention.name_type == NameType::person && mention.person) take_name(context.document, mention.person);
-  // A lone name may be a surname, and a noun's first sense may mislead, so neither settles gender.
+  // A lone surname may be spelt like a first name, and a noun's first sense may mislead, so neither settles gender.
   const bool is_gendered_noun =
       !mention.is_proper && context.classes[mention.head].has(WordClass::male_noun, WordClass::female_noun);
-  const bool gender_is_sure = mention.is_pronoun() || is_gendered_noun || !surname_.empty();
+  const bool gender_is_sure = mention.is_pronoun() || is_gendered_noun || !surname_.empty() || mention.is_first_name;
   if (gender_is_sure && mention.gender == Gender::masculine) traits_ |= male;
   if (gender_is_sure && mention.gender == Gender::feminine) traits_ |= female;
   if (mention.voice.turn != nothing && mention.is(PronounGroup::i)) speaker_ = mention.voice.id;

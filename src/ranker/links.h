@@ -49,7 +49,7 @@ Groups find_groups(const DocumentFeatures& described, const speakers::Speeches& 
 
 /// The chance that each mention means what its entity's name means: that of a path of links between the two.
 void add_confidence(const DocumentFeatures& described, const Ranking& ranking, const Groups& groups,
-                    const NameCalibration& calibration, Links& links);
+                    const Calibration& calibration, Links& links);
 
 /// "Her father" is whichever man the last such phrase with that owner meant, and not another's father.
 class RoleKeeper {

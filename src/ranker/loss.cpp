@@ -64,8 +64,8 @@ double add_ranking_loss(const Network& network, const Example& example, const Ma
     }
   }
   for (int i = 0; i < example.vectors.rows; ++i) {
-    loss += add_mention_loss(is_taught ? example.taught.in_chain[i] : target_of(example.in_chain[i]), projected[first + i][Network::in_chain],
-                             of_projected[first + i][Network::in_chain]);
+    loss += add_mention_loss(is_taught ? example.taught.in_chain[i] : target_of(example.in_chain[i]),
+                             projected[first + i][Network::in_chain], of_projected[first + i][Network::in_chain]);
     loss += add_mention_loss(target_of(example.referring[i]), projected[first + i][Network::referring],
                              of_projected[first + i][Network::referring]);
   }
@@ -161,8 +161,8 @@ double add_gradient(const Network& network, const std::vector<const Example*>& e
   if (words.passages.empty()) return loss;
   Matrix& of_states = gradient.word_embeddings.vectors;
   of_states.reset(words.vectors.rows, network.context.width());
-  loss += add_state_loss(network.context, examples, gradient.trace.states, state_weight, of_states,
-                         gradient.dense.context);
+  loss +=
+      add_state_loss(network.context, examples, gradient.trace.states, state_weight, of_states, gradient.dense.context);
   network.context.backward(words, gradient.trace, of_hidden, noise.dropout, of_states, gradient.dense.context);
   return loss;
 }

@@ -36,7 +36,8 @@ class Marker {
   }
 
   void mark(Example& example) const {
-    for (const int theirs : theirs_) example.taught.in_chain.push_back(theirs == nothing ? 0 : lesson_.mentions[theirs].in_chain);
+    for (const int theirs : theirs_)
+      example.taught.in_chain.push_back(theirs == nothing ? 0 : lesson_.mentions[theirs].in_chain);
     for (int m = 0; m < described_.size(); ++m) {
       // Such a mention would be pruned.
       constexpr float least_in_chain = 0.002F;
@@ -66,8 +67,9 @@ class Marker {
     for (const Lesson::Link link : judged.links) {
       auto found = std::ranges::find(candidates, ours_[link.antecedent]);
       if (found == candidates.end()) {
-        found = std::ranges::find_if(
-            candidates, [&](int a) { return theirs_[a] != nothing && entity_[theirs_[a]] == entity_[link.antecedent]; });
+        found = std::ranges::find_if(candidates, [&](int a) {
+          return theirs_[a] != nothing && entity_[theirs_[a]] == entity_[link.antecedent];
+        });
       }
       if (found != candidates.end()) targets[found - candidates.begin()] += link.probability;
     }

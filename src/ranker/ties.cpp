@@ -80,7 +80,8 @@ class TermBinder {
         std::tie(best, best_suits) = std::pair(m, is_suited);
     }
     // The parser often ends a party's phrase too early, before its address or its place of registration.
-    return best_suits || nearest == nothing ? (definition.long_form.size() > 0 && !best_suits ? nothing : best) : nearest;
+    return best_suits || nearest == nothing ? (definition.long_form.size() > 0 && !best_suits ? nothing : best)
+                                            : nearest;
   }
 
   void define(const Definition& definition, int end) {
@@ -195,6 +196,20 @@ void tie_nicknames(const DocumentFeatures& described, const speakers::SpeakerMod
   }
 }
 
+/// Two labels are two people, unless one is a part of the other, as "Lee" is of "Ann Lee".
+int first_label_for(const DocumentFeatures& described, int m, std::vector<int>& firsts) {
+  constexpr std::size_t reach = 100;
+  const auto words = [&](int label) {
+    const TokenRange range = described.mentions[label].range;
+    return std::span(described.context.document.words).subspan(range.begin, range.size());
+  };
+  for (const int first : std::span(firsts).last(std::min(firsts.size(), reach))) {
+    if (!std::ranges::search(words(first), words(m)).empty() || !std::ranges::search(words(m), words(first)).empty())
+      return first;
+  }
+  return firsts.emplace_back(m);
+}
+
 /// An "I" is whoever its turn's label or its mail's header names, and the "you" of a mail is its one addressee.
 void tie_speakers(const DocumentFeatures& described, std::vector<Tie>& ties) {
   const Document& document = described.context.document;
@@ -202,6 +217,7 @@ void tie_speakers(const DocumentFeatures& described, std::vector<Tie>& ties) {
   for (const Turn& turn : document.turns) {
     for (const std::string* name : {&turn.speaker, &turn.addressee}) label_of.emplace(word_id(*name), nothing);
   }
+  std::vector<int> firsts;
   for (int m = 0; m < described.size() && !label_of.empty(); ++m) {
     const Profile& mention = described.mentions[m];
     const Turn* turn = mention.voice.turn == nothing ? nullptr : &document.turns[mention.voice.turn];
@@ -212,7 +228,10 @@ void tie_speakers(const DocumentFeatures& described, std::vector<Tie>& ties) {
                                                                            : turn->addressee));
     if (label == label_of.end()) continue;
     if (label->second != nothing && ties[m].antecedent == nothing) ties[m] = {label->second, declared_probability};
-    if (!is_party) label->second = m;
+    if (is_party) continue;
+    if (label->second == nothing && ties[m].declared == nothing)
+      ties[m].declared = first_label_for(described, m, firsts);
+    label->second = m;
   }
 }
 

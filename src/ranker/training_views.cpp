@@ -55,7 +55,7 @@ ExtraData ExtraData::from(const Options& options) {
     options.fail("lessons", "must be one folder", "name one in which to keep what the teacher makes of the texts");
   if (!folders.empty()) teaching.folder = folders[0];
   return {options.paths("other_layers"), options.paths("all_mentions"), options.paths("generated"),
-          options.paths("partial"), options.paths("jackknife"), teaching};
+          options.paths("partial"),      options.paths("jackknife"),    teaching};
 }
 
 TrainingViews::TrainingViews(const TrainingData& data, const ExtraData& extra, const Lexicon& lexicon)

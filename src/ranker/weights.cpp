@@ -2,10 +2,12 @@
 
 namespace reconcile::ranker {
 
-double Scaling::operator()(double probability) const {
+double log_odds(double probability) {
   const double clipped = std::clamp(probability, 1e-4, 1 - 1e-4);
-  return logistic(slope * std::log(clipped / (1 - clipped)) + shift);
+  return std::log(clipped / (1 - clipped));
 }
+
+double Scaling::operator()(double probability) const { return logistic(slope * log_odds(probability) + shift); }
 
 namespace {
 
@@ -23,7 +25,7 @@ void Weights::save(ModelFile& file) const {
   file.put("ranker", StoredNetwork(network));
   if (network.context.exists()) file.put("context", network.context);
   file.put("calibration", Calibrations{calibrations});
-  if (name_calibration) file.put("name_calibration", *name_calibration);
+  if (name_calibration) file.put("confidence", *name_calibration);
   file.put("vectors", *vectors);
 }
 
@@ -31,7 +33,7 @@ void Weights::load(const ModelFile& file) {
   file.read("spans", chooser);
   file.read("mention_features", vocabulary);
   calibrations = file.get<Calibrations>("calibration").all;
-  if (file.has("name_calibration")) name_calibration = file.get<NameCalibration>("name_calibration");
+  if (file.has("confidence")) name_calibration = file.get<NameCalibration>("confidence");
   mention_features = MentionFeatures(file);
   network = file.get<StoredNetwork>("ranker").expanded();
   network.pair_embeddings = arrange_pair_rows(file, network.pair_embeddings);

@@ -88,7 +88,8 @@ std::optional<std::map<int, std::string>> Grammar::verbs_for_name(int pronoun) c
   if (!is_any(tag(first), Tag::VBP, Tag::VBD, Tag::MD) || word(first) == "ai"_w) return std::nullopt;
   const auto inflect = [&](int verb) {
     // Taggers take the second of "I cook and clean" for an infinitive.
-    const bool is_present = tag(verb) == Tag::VBP || (tag(verb) == Tag::VB && first == predicate && tag(first) == Tag::VBP);
+    const bool is_present =
+        tag(verb) == Tag::VBP || (tag(verb) == Tag::VB && first == predicate && tag(first) == Tag::VBP);
     if (is_present || word(verb) == "were"_w)
       verbs[verb] = with_first_letter(third_person(document_.form(verb)), is_capitalised(document_.form(verb)));
   };
@@ -112,8 +113,9 @@ bool Grammar::needs_plural(int pronoun) const {
 bool Grammar::is_fixed_phrase(int pronoun, bool for_list) const {
   const int verb = pronoun - (word(pronoun - 1) == "n't"_w ? 2 : 1);
   const bool is_tag_question = word(pronoun + 1) == "?"_w && word(verb - 1) == ","_w && is_verb(tag(verb));
-  const bool is_share = word(pronoun - 1) == "of"_w &&
-                        (tag(pronoun - 2) == Tag::CD || classes_of(word(pronoun - 2)).has(WordClass::indefinite_pronoun));
+  const bool is_share =
+      word(pronoun - 1) == "of"_w &&
+      (tag(pronoun - 2) == Tag::CD || classes_of(word(pronoun - 2)).has(WordClass::indefinite_pronoun));
   const bool is_filler = is_any(word(pronoun), "i"_w, "you"_w) &&
                          is_any(word(pronoun + 1), "know"_w, "mean"_w, "see"_w) && is_punctuation(tag(pronoun + 2));
   const bool is_address = word(pronoun) == "you"_w && (word(pronoun - 1) == "thank"_w ||
@@ -129,11 +131,16 @@ bool Grammar::is_inside_word(int pronoun) const {
          (joins(pronoun + 1) && !document_.space_after(pronoun));
 }
 
+bool Grammar::is_predicate(const Mention& mention) const {
+  const int root = root_of(document_, tree_, mention.range);
+  return tree_.has_child(root, Relation::cop) && !tree_.has_child(root, Relation::case_marker);
+}
+
 bool Grammar::describes(const Mention& mention) const {
   const int root = root_of(document_, tree_, mention.range);
-  const bool is_predicate = tree_.has_child(root, Relation::cop) && !tree_.has_child(root, Relation::case_marker);
-  return is_predicate || is_any(tree_.relation(root), Relation::appos, Relation::vocative, Relation::xcomp) ||
-         tree_.has_child(root, Relation::appos) || is_any(word(mention.range.begin - 1), "("_w, "as"_w, "hereinafter"_w);
+  return is_predicate(mention) || is_any(tree_.relation(root), Relation::appos, Relation::vocative, Relation::xcomp) ||
+         tree_.has_child(root, Relation::appos) ||
+         is_any(word(mention.range.begin - 1), "("_w, "as"_w, "hereinafter"_w);
 }
 
 }  // namespace reconcile::rewriting

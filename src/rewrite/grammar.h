@@ -25,11 +25,15 @@ class Grammar {
   [[nodiscard]] bool is_fixed_phrase(int pronoun, bool for_list) const;
   /// Part of a path, a flag or "he/she".
   [[nodiscard]] bool is_inside_word(int pronoun) const;
+  /// As "Ann" is in "I am Ann".
+  [[nodiscard]] bool is_predicate(const Mention& mention) const;
   /// Whether a description says what something is, or calls someone, and so cannot give way to the name.
   [[nodiscard]] bool describes(const Mention& mention) const;
 
  private:
-  [[nodiscard]] WordId word(int token) const { return token >= 0 && token < document_.size() ? document_.words[token] : 0; }
+  [[nodiscard]] WordId word(int token) const {
+    return token >= 0 && token < document_.size() ? document_.words[token] : 0;
+  }
   [[nodiscard]] Tag tag(int token) const { return word(token) != 0 ? document_.tags[token] : Tag::other; }
   [[nodiscard]] int finite_verb(int predicate) const;
   [[nodiscard]] bool has_reflexive(int pronoun) const;

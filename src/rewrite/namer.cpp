@@ -35,7 +35,8 @@ std::optional<Name> Namer::name_in(const Mention& mention) const {
     return std::nullopt;
   const std::span<const Tag> tags(&document_.tags[words.begin], words.size());
   const auto is_aside = [](Tag tag) {
-    return is_any(tag, Tag::open_bracket, Tag::close_bracket, Tag::open_quote, Tag::close_quote, Tag::colon, Tag::NFP) ||
+    return is_any(tag, Tag::open_bracket, Tag::close_bracket, Tag::open_quote, Tag::close_quote, Tag::colon,
+                  Tag::NFP) ||
            is_wh_word(tag);
   };
   const bool is_general = classes_of(document_.words[words.begin]).has(WordClass::negative_opener) ||
@@ -52,7 +53,8 @@ std::optional<Name> Namer::name_in(const Mention& mention) const {
 std::string_view Namer::speaker_at(int token) const {
   if (turn_of_[token] == nothing || quotation_of_[token] != nothing) return {};
   const std::string& speaker = document_.turns[turn_of_[token]].speaker;
-  const bool is_name = speaker.size() > 1 && is_capitalised(speaker) && speaker.find_first_of("_#\n\r") == std::string::npos;
+  const bool is_name =
+      speaker.size() > 1 && is_capitalised(speaker) && speaker.find_first_of("_#\n\r") == std::string::npos;
   return is_name && !is_any(word_id(speaker), "question"_w, "answer"_w) ? speaker : std::string_view();
 }
 

@@ -73,7 +73,12 @@ class Planner {
     const auto [names, named] = naming_of(entity);
     if (names.empty()) return;
     const WordId words = named == nullptr ? 0 : words_of(*named);
-    const Mention* source = named;
+    // The source is the nearest place where those words refer, and do not say what something is.
+    const auto is_source = [&](const Mention& mention) {
+      return mention.type != MentionType::pronoun && words_of(mention) == words && !grammar_.is_predicate(mention);
+    };
+    const auto first_source = named == nullptr ? entity.end() : std::ranges::find_if(entity, is_source);
+    const Mention* source = first_source == entity.end() ? named : &*first_source;
     const Mention* last_noun = nullptr;
     int described_until = 0;
     for (const Mention& mention : entity) {
@@ -83,7 +88,7 @@ class Planner {
       if (mention.type != MentionType::pronoun) {
         described_until = std::max(described_until, mention.range.end);
         last_noun = &mention;
-        if (words_of(mention) == words) source = &mention;
+        if (named != nullptr && is_source(mention)) source = &mention;
         if (source == &mention || mention.type == MentionType::name)
           named_in_.emplace(place, unit_of_[mention.range.begin]);
       }

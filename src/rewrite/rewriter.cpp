@@ -25,7 +25,8 @@ class Editor {
     int done = 0;
     for (const auto& [token, replacement] : plan_) {
       if (token < done || replacement.is_named_nearby) continue;
-      std::map<TokenRange, std::string> changes = style_ == RewriteStyle::gloss ? gloss(replacement) : replace(replacement);
+      std::map<TokenRange, std::string> changes =
+          style_ == RewriteStyle::gloss ? gloss(replacement) : replace(replacement);
       if (!std::ranges::all_of(changes, [&](const auto& change) { return may_change(change.first); })) continue;
       done = replacement.range.end;
       for (auto& [range, text] : changes) {
@@ -35,7 +36,8 @@ class Editor {
     }
     std::ranges::stable_sort(all, {}, [](const Edit& edit) { return edit.span.begin; });
     // Two subjects may share a verb, as in "I, I am".
-    const auto repeats = std::ranges::unique(all, [](const Edit& a, const Edit& b) { return b.span.begin < a.span.end; });
+    const auto repeats =
+        std::ranges::unique(all, [](const Edit& a, const Edit& b) { return b.span.begin < a.span.end; });
     all.erase(repeats.begin(), repeats.end());
     return all;
   }
@@ -48,7 +50,8 @@ class Editor {
     const auto next = std::ranges::upper_bound(frozen, span.begin, {}, &Span::end);
     if (span.begin == span.end || (next != frozen.end() && next->begin < span.end)) return false;
     const std::string_view bytes = document_.original_view(span);
-    const bool crosses_cues = document_.original.markup == Markup::subtitles && bytes.find('\n') != std::string_view::npos;
+    const bool crosses_cues =
+        document_.original.markup == Markup::subtitles && bytes.find('\n') != std::string_view::npos;
     return !crosses_cues && bytes.find_first_of("<>*_`[]\\~|\x1B") == std::string_view::npos;
   }
 

@@ -69,7 +69,8 @@ bool keeps_hyphen(std::string_view left, std::string_view right, const std::unor
   if (is_capitalised(right) && upper_case(left) != left) return true;
   if (is_common_word(joined)) return false;
   const auto is_word = [](std::string_view part) {
-    return (part.size() >= shortest_part || classes_of(word_id(part)).has(WordClass::stop_word)) && is_common_word(part);
+    return (part.size() >= shortest_part || classes_of(word_id(part)).has(WordClass::stop_word)) &&
+           is_common_word(part);
   };
   return (is_word(left) || classes_of(word_id(left)).has(WordClass::prefix)) && is_word(right);
 }

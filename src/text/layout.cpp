@@ -11,6 +11,13 @@ namespace {
 /// No editor wraps lines longer than this, so a longer one is a whole paragraph.
 constexpr std::size_t widest_wrap = 200;
 
+/// The nickname in a line that begins `nick: `. Prose may begin a line so too, so this counts only among its like.
+std::string_view chat_label(std::string_view line) {
+  constexpr std::size_t longest = 20;
+  const std::string_view label = line.substr(0, line.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_."));
+  return label.size() <= longest && line.substr(label.size()).starts_with(": ") ? label : std::string_view();
+}
+
 bool is_rule(std::string_view line) {
   return line.size() >= 3 && line.find_first_not_of("-=*_~ ") == std::string_view::npos;
 }
@@ -31,6 +38,7 @@ bool starts_list_item(std::string_view line) {
 
 bool breaks_between(std::string_view line, std::string_view next, std::size_t widest) {
   if (stands_alone(line) || stands_alone(next) || starts_list_item(next) || !speaker_label(next).empty()) return true;
+  if (!chat_label(line).empty() && !chat_label(next).empty()) return true;
   if (code_point_at(next, 0).kind == CharKind::lower || is_any(line.back(), ',', '-')) return false;
   const std::string_view last_word = line.substr(line.rfind(' ') + 1);
   const WordClasses classes = classes_of(word_id(last_word));
@@ -81,10 +89,16 @@ std::vector<Block> find_blocks(std::string_view text, Span part) {
 }
 
 std::vector<Block> mark_transcript(std::string_view text, std::vector<Block> blocks) {
+  const bool is_chat = std::ranges::all_of(blocks, [&](const Block& block) {
+    return !chat_label(block.span.of(text)).empty() || !speaker_label(block.span.of(text)).empty();
+  });
+  const auto label_of = [&](std::string_view line) {
+    return is_chat && !chat_label(line).empty() ? chat_label(line) : speaker_label(line);
+  };
   std::set<std::string_view> speakers;
   int labelled = 0;
   for (const Block& block : blocks) {
-    const std::string_view label = speaker_label(block.span.of(text));
+    const std::string_view label = label_of(block.span.of(text));
     if (label.empty()) continue;
     speakers.insert(label);
     ++labelled;
@@ -96,7 +110,7 @@ std::vector<Block> mark_transcript(std::string_view text, std::vector<Block> blo
   std::string speaker;
   for (Block& block : blocks) {
     const std::string_view line = block.span.of(text);
-    if (const std::string_view label = speaker_label(line); !label.empty()) {
+    if (const std::string_view label = label_of(line); !label.empty()) {
       const Span heading = span_of(text, line.substr(0, line.find_first_not_of('*', line.find(':') + 1)));
       marked.push_back({heading});
       block.span.begin = heading.end;

@@ -88,7 +88,8 @@ class MailReader {
     if (!values.contains("from"_w) || !(values.contains("to"_w) || values.contains("subject"_w))) return first;
     const std::string_view to = values["to"_w];
     const bool is_to_several = std::ranges::count(to, '@') > 1 ||
-                               display_name(to).find_first_of(",;") != std::string_view::npos || trim(to).ends_with(',');
+                               display_name(to).find_first_of(",;") != std::string_view::npos ||
+                               trim(to).ends_with(',');
     writers_[lines_[first].depth] = {.speaker = std::string(display_name(values["from"_w])),
                                      .addressee = std::string(is_to_several ? "" : display_name(to))};
     for (int i = first; i < end; ++i) {

@@ -80,7 +80,7 @@ Practice learn_from(const Record& record, bool is_partial, const Model& ranker, 
 }
 
 Practice learn_from(const std::vector<Record>& records, bool is_partial, const Model& ranker,
-                  const LinearModel* weights) {
+                    const LinearModel* weights) {
   std::vector<Practice> practices(records.size());
   parallel_for(count(records), [&](int i) { practices[i] = learn_from(records[i], is_partial, ranker, weights); });
   Practice all;

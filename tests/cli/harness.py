@@ -1,5 +1,7 @@
 """Runs the built program as a user would."""
 
+import csv
+import io
 import json
 import os
 import subprocess
@@ -53,6 +55,11 @@ class ProgramTest(unittest.TestCase):
     def out(self, *arguments, stdin=""):
         return self.call(*arguments, stdin=stdin).stdout
 
+    def resolved(self, *arguments, stdin=""):
+        return [
+            json.loads(line) for line in self.out("resolve", "--to", "jsonl", *arguments, stdin=stdin).split("\n")[:-1]
+        ]
+
     def refuses(self, message, *arguments, status=1, stdin=""):
         before = set(self.folder.iterdir())
         self.assertIn(message, self.call(*arguments, status=status, stdin=stdin).stderr)
@@ -64,6 +71,20 @@ class ProgramTest(unittest.TestCase):
     def resolved_scores(self, key, *options):
         self.call("resolve", key, "-o", "resolved.response", *options)
         return self.scores(key, "resolved.response")
+
+
+def as_csv(rows, **dialect):
+    file = io.StringIO()
+    csv.writer(file, **{"lineterminator": "\n", **dialect}).writerows(rows)
+    return file.getvalue()
+
+
+def entity_words(record):
+    """What does not depend on where in a file the words are."""
+    return [
+        (entity["name"], [(m["type"], m["sentence"], m.get("probability")) for m in entity["mentions"]])
+        for entity in record["entities"]
+    ]
 
 
 def blank_coreference(conll):

@@ -75,6 +75,23 @@ class WithEncoder(ProgramTest):
         self.addCleanup(environment.stop)
 
 
+class Teaching(WithEncoder):
+    def test_a_student_learns_from_a_teacher_and_keeps_the_lessons(self):
+        teacher = ROOT / "tests/data/accurate-v1.model"
+        self.call("model", "pull", teacher, "--encoder", "encoder")
+        taught = [f"data.unlabelled={ROOT}/data/sample.txt", "data.lessons=lessons", f"data.teacher={teacher}"]
+        command = [
+            "train",
+            "--config",
+            "ranker.json",
+            *(f"--set={key}" for key in [*taught, "network.context_depth=1", "network.epochs=2"]),
+        ]
+        self.assertIn("has read part 1", self.call(*command, "-o", "1.model").stderr)
+        self.assertNotIn("has read part 1", self.call(*command, "-o", "2.model").stderr)
+        self.assertEqual((self.folder / "1.model").read_bytes(), (self.folder / "2.model").read_bytes())
+        self.assertIn("word", json.loads(self.out("model", "info", "--json", "1.model"))["manifest"]["features"])
+
+
 class Pulling(WithEncoder):
     def test_nothing_downloads_unasked(self):
         self.refuses("run 'reconcile model pull accurate'", "resolve", "-m", "accurate", stdin=STORY)

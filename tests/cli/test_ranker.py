@@ -35,6 +35,16 @@ class Ranker(ProgramTest):
         self.refuses("--init", "train", "--config", "conll.json", "--init", "default", status=2)
         self.refuses("another kind of model", "train", "--config", "ranker.json", "--init", "reconcile")
 
+    def test_an_older_model_gets_a_confidence_without_learning(self):
+        def mentions(model):
+            (record,) = self.resolved("-m", model, "--singletons", "keep", stdin="Ann lost her hat.")
+            return [mention for entity in record["entities"] for mention in entity["mentions"]]
+
+        older = ROOT / "tests/data/ranker-v1.model"
+        self.assertFalse(any("confidence" in mention for mention in mentions(older)))
+        self.call("train", "--config", "ranker.json", "--init", older, "--set", "network.epochs=0")
+        self.assertEqual({"confidence" in mention for mention in mentions("ranker.model")}, {True})
+
     def test_a_model_keeps_its_corpus_s_convention_on_singletons(self):
         self.call("train", "--config", "litbank.json", *QUICK, "--init", "default")
         self.assertIn("the bakery", self.mentions("--config", "litbank.json"))

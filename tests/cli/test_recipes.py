@@ -21,7 +21,9 @@ class Scripts(ProgramTest):
     @needs_corpora
     def test_generated_text_is_well_formed(self):
         command = [sys.executable, "-B", "-m", "training_data.generate_text"]
-        lines = subprocess.check_output(command, text=True, cwd=ROOT / "scripts", env=os.environ | {"RECONCILE_DATA": str(DATA.resolve())})
+        lines = subprocess.check_output(
+            command, text=True, cwd=ROOT / "scripts", env=os.environ | {"RECONCILE_DATA": str(DATA.resolve())}
+        )
         for record in map(json.loads, lines.splitlines()):
             self.assertFalse(set(record["text"]) & set("[]{}¶_"), record["text"])
         sample = self.write("sample.jsonl", "".join(lines.splitlines(True)[:200]))

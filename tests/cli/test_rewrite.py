@@ -1,7 +1,7 @@
 import json
 import re
 
-from harness import DATA, ProgramTest, needs_corpora
+from harness import DATA, ROOT, ProgramTest, needs_corpora
 
 
 def linked(marked):
@@ -47,14 +47,83 @@ CASES = {
 
 
 class Rewriting(ProgramTest):
-    def rewritten(self, records):
+    def check(self, cases, *options):
+        self.assertEqual(self.rewritten("".join(map(linked, cases)), *options), list(cases.values()))
+
+    def rewritten(self, records, *options):
         return [
             json.loads(line)["resolved"]
-            for line in self.out("convert", "--to", "jsonl", "--with", "resolved", stdin=records).splitlines()
+            for line in self.out("convert", "--to", "jsonl", "--with", "resolved", *options, stdin=records).splitlines()
         ]
 
     def test_given_the_links(self):
-        self.assertEqual(self.rewritten("".join(map(linked, CASES))), list(CASES.values()))
+        self.check(CASES)
+
+    def test_a_speaker_takes_the_verb_along(self):
+        said = {
+            "[1 I] have a plan.": "Una has a plan.",
+            "[1 I]'m sure [1 my] plan works.": "Una is sure Una's plan works.",
+            "[1 I] often watch films and try wines.": "Una often watches films and tries wines.",
+            "[1 I] don't know, but [1 I] will ask.": "Una doesn't know, but Una will ask.",
+            "Do [1 you] want tea?": "Does Una want tea?",
+            "[1 You] were late.": "Una was late.",
+            "Tom and [1 I] are late.": "Tom and Una are late.",
+            "[1 I] hurt [1 myself].": "I hurt myself.",
+            "Thank [1 you].": "Thank you.",
+            "[1 She] left.": "She left.",
+        }
+        self.check({f"[1 Una] came. {old}": f"Una came. {new}" for old, new in said.items()}, "--rewrite", "speakers")
+
+    def test_speakers_who_are_given_beside_the_text(self):
+        record = json.dumps({"turns": [{"speaker": "Una", "text": "I have a plan."}]})
+        self.assertEqual(
+            self.out("resolve", "--to", "resolved", "--rewrite", "speakers", stdin=record), "Una has a plan."
+        )
+
+    def test_descriptions(self):
+        cases = {
+            "[1 Acme] grew. [1 The firm] hired [1 its] first cook.": "Acme grew. Acme hired its first cook.",
+            "[1 Acme] grew. I like [1 the firm's] bread.": "Acme grew. I like Acme's bread.",
+            "[1 Acme] is [1 the winner].": "Acme is the winner.",
+            "[1 Acme] grew. [1 The firm that I like] won.": "Acme grew. The firm that I like won.",
+            "[1 A bakery] grew. [1 The firm] won.": "A bakery grew. The firm won.",
+        }
+        self.check(cases, "--rewrite", "descriptions")
+
+    def test_glosses(self):
+        cases = {"[1 Clara] came. [1 She]'s lost [1 her] hat.": "Clara came. She's [Clara] lost her [Clara's] hat."}
+        self.check(cases, "--rewrite-style", "gloss")
+
+    def test_once_in_each_sentence_or_paragraph(self):
+        text = "[1 Tom] fed [2 [1 his] dog]. [1 He] took [1 his] hat.\n\n[1 He] left. [1 He] took [2 it] along."
+        each = "Tom fed his dog. Tom took his hat.\n\nTom left. Tom took Tom's dog along."
+        self.check({text: each}, "--rewrite-every", "sentence")
+        once = "Tom fed his dog. He took his hat.\n\nTom left. He took Tom's dog along."
+        self.check({text: once}, "--rewrite-every", "paragraph")
+
+    def test_an_edit_says_where_its_words_are_from(self):
+        record = json.loads(
+            self.out("convert", "--with", "edits", "--to", "jsonl", stdin=linked("Ça, [1 Tom] has [1 his] hat."))
+        )
+        wanted = {"start": 12, "end": 15, "replacement": "Tom's", "entity": 0, "source_start": 4, "source_end": 7}
+        self.assertEqual(record["edits"], [wanted])
+
+    def test_only_sure_names_are_written(self):
+        def confidences(*options):
+            (record,) = self.resolved(ROOT / "data/sample.txt", "--with", "edits", *options)
+            return [edit["confidence"] for edit in record["edits"]]
+
+        every, usual = confidences("--rewrite-confidence", 0), confidences()
+        self.assertLess(len(usual), len(every))
+        self.assertLess(min(every), min(usual))
+        self.assertEqual(confidences("--rewrite-threshold", 0), every)
+        self.assertGreaterEqual(min(confidences("--rewrite-confidence", 0.9)), 0.9)
+        self.assertEqual(
+            self.out(
+                "resolve", "-m", "sieve", "--to", "resolved", "--rewrite-confidence", 1, stdin="Nora lost her keys."
+            ),
+            "Nora lost Nora's keys.",
+        )
 
     def test_end_to_end_and_under_a_threshold(self):
         text = "Nora lost her keys."
@@ -68,7 +137,7 @@ class UserCases(ProgramTest):
     def setUp(self):
         super().setUp()
         self.cases = [json.loads(line) for line in (DATA / "user-cases.jsonl").read_text().splitlines()]
-        self.resolved = [
+        self.answers = [
             json.loads(line)
             for line in self.out("resolve", "--with", "resolved", DATA / "user-cases.jsonl").splitlines()
         ]
@@ -100,12 +169,12 @@ class UserCases(ProgramTest):
                 for a, b in record[kind]
             )
 
-        wrong = [record["id"] for record in self.resolved if not is_right(record)]
+        wrong = [record["id"] for record in self.answers if not is_right(record)]
         print(f"\nuser cases: {len(self.cases) - len(wrong)} of {len(self.cases)} have their links right; not {wrong}")
         self.assertGreaterEqual(len(self.cases) - len(wrong), 19)
 
     def test_rewritten_text(self):
-        pairs = [(case, record) for case, record in zip(self.cases, self.resolved, strict=True) if "resolved" in case]
+        pairs = [(case, record) for case, record in zip(self.cases, self.answers, strict=True) if "resolved" in case]
         self.assertGreaterEqual(sum(case["resolved"] == record["resolved"] for case, record in pairs), 5)
         for case, _ in pairs:
             chains = []

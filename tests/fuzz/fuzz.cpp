@@ -1,7 +1,9 @@
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdlib>
+#include <filesystem>
 
 #include "reconcile/core/parallel.h"
 #include "reconcile/evaluation/drop_in.h"
@@ -9,11 +11,13 @@
 #include "reconcile/io/reader.h"
 #include "reconcile/learn/word_vectors.h"
 #include "reconcile/mentions/extractor.h"
+#include "reconcile/models/known_names.h"
 #include "reconcile/models/layers.h"
 #include "reconcile/models/model.h"
 #include "reconcile/syntax/conversion.h"
 
-// One libFuzzer entry for every reader. RECONCILE_FUZZ_TARGET names a format, or "model", "config" or "vectors".
+// One libFuzzer entry for every reader. RECONCILE_FUZZ_TARGET names a format, or "gzip", "names", "model", "config" or
+// "vectors".
 using namespace reconcile;
 
 namespace {
@@ -24,6 +28,30 @@ std::string as_file(std::string_view bytes) {
   return "/proc/self/fd/" + std::to_string(descriptor);
 }
 
+/// Every offset in an output comes from these.
+void check_places(const Document& document) {
+  std::uint32_t reached = 0;
+  for (const Span token : document.original.tokens) {
+    if (token.begin < reached || token.end < token.begin || token.end > document.original.text.size()) std::abort();
+    reached = token.end;
+  }
+  try {
+    require_utf8(document.text, {});
+    for (const Span token : document.original.tokens) require_utf8(document.original_view(token), {});
+  } catch (const InputError&) {
+    // JSON may escape a null.
+    if (document.text.find('\0') == std::string::npos) std::abort();
+  }
+}
+
+/// A file is unpacked by its name.
+std::string as_gzip_file(std::string_view bytes) {
+  static const std::string link = fmt::format("build/fuzz/input-{}.gz", getpid());
+  if (const std::string path = as_file(bytes); !std::filesystem::is_symlink(link))
+    std::filesystem::create_symlink(path, link);
+  return link;
+}
+
 void read_documents(const std::string& path, Format format) {
   static const Model sieve = Model::open("sieve");
   RecordReader reader({path}, {format});
@@ -31,6 +59,7 @@ void read_documents(const std::string& path, Format format) {
     parse_record(*record, Depth::all_layers);
     score_entities(record->key, record->key);
     Document& document = record->document;
+    check_places(document);
     // The annotator is too slow under sanitizers, so only input with its own syntax goes further.
     if (!document.layers.has(Layer::dependencies) && !document.layers.has(Layer::constituents)) continue;
     derive_layers(document);
@@ -74,6 +103,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       read_model(bytes);
     } else if (target == "config") {
       const Setup setup(open_config(as_file(bytes), {}));
+    } else if (target == "names") {
+      const KnownNames names(read_names_file(as_file(bytes)));
+    } else if (target == "gzip") {
+      read_documents(as_gzip_file(bytes), Format::text);
     } else if (target == "vectors") {
       read_vector_file(as_file(bytes), 1000);
     } else {

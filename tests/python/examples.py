@@ -45,6 +45,7 @@ def furnish(folder):
         "story.txt": story,
         "articles/one.txt": story,
         "articles/two.txt": "Tom fed his cat.",
+        "notes/clara.md": "# Scooters\n\nClara parked her scooter.\n\nShe will be back at noon.\n",
         "corrected.jsonl": "".join(json.dumps(record) + "\n" for record in records),
         **{f"{split}.conll": "".join(texts) for split, texts in splits.items()},
         **{f"ontonotes/{split}/a.v4_gold_conll": "".join(texts) for split, texts in splits.items()},

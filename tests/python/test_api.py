@@ -28,6 +28,20 @@ def texts_of(document):
 
 
 class Resolving(unittest.TestCase):
+    def test_rewriting_markup_with_a_table_of_names(self):
+        with tempfile.TemporaryDirectory() as folder:
+            names = Path(folder) / "names.csv"
+            names.write_text("name,aliases,key\nClara Holt,Clara,c1\n")
+            resolver = reconcile.Resolver(names=names, rewrite_style="gloss")
+            text = "🙂 **Clara** parked *her* `her` scooter."
+            doc = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(resolver)).resolve(text, format="markdown")))
+        self.assertEqual((doc.text, doc.entities[0].name, doc.entities[0].key), (text, "Clara Holt", "c1"))
+        (edit,) = doc.edits
+        self.assertEqual((text[edit.start : edit.end], edit.replacement), ("her", r"her \[Clara Holt's\]"))
+        self.assertEqual(doc.resolved_text, text[: edit.start] + edit.replacement + text[edit.end :])
+        self.assertRaisesRegex(reconcile.Error, "replace, gloss", reconcile.Resolver, rewrite_style="bold")
+        self.assertRaisesRegex(reconcile.Error, "not a format of text", RESOLVER.resolve, text, format="csv")
+
     def test_it_gives_what_the_binary_gives(self):
         for model in ["default", "sieve", "reconcile", ROOT / "tests/data/ranker-v1.model"]:
             document = reconcile.Resolver(model).resolve(STORY)

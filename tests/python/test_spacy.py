@@ -23,6 +23,11 @@ def groups(doc):
 
 
 class Component(unittest.TestCase):
+    def test_edits_in_a_page(self):
+        doc = pipeline(format="html", rewrite_style="gloss")("<p title=her>Clara parked her scooter.")
+        self.assertEqual(doc._.resolved_text, "<p title=her>Clara parked her [Clara's] scooter.")
+        self.assertEqual([(edit["start"], edit["source_start"]) for edit in doc._.edits], [(26, 13)])
+
     def test_spans_and_resolved_text(self):
         doc = pipeline()(TEXT)
         self.assertEqual(groups(doc), EXPECTED)

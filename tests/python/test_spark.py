@@ -55,6 +55,9 @@ class Spark(unittest.TestCase):
             odd = reconcile.spark.resolve(spark.createDataFrame([(1, 2, 3, "Tom fed his cat.")], names), "the.text")
             self.assertEqual(odd.columns, [*names, "entities", "error"])
             self.assertEqual((odd.first()[:3], odd.first().entities[0].name), ((1, 2, 3), "Tom"))
+            page = spark.createDataFrame([("<b>Tom</b> fed his cat.",)], ["text"])
+            row = reconcile.spark.resolve(page, format="html", resolved_column="new", edits_column="edits").first()
+            self.assertEqual((row.new, row.edits[0].start), ("<b>Tom</b> fed Tom's cat.", 15))
             speech = spark.createDataFrame([('"It is here," Ruth said.',)], ["text"])
             row = reconcile.spark.resolve(speech, quotations_column="quotations").first()
             speaker = row.entities[row.quotations[0].speaker]

@@ -12,7 +12,7 @@ using Spans = std::vector<std::string>;
 using Choices = std::vector<std::vector<Ranking::Choice>>;
 
 Resolution decoded(const Marked& marked, Choices choices = {}) {
-  static const NameCalibration unscaled;
+  static const NameCalibration unscaled{{{{0, 1}, {0, 1}, {0, 1}, {0, 1}}}};
   choices.resize(marked.described.size());
   Resolution found = decode(marked.described, {choices, std::vector(choices.size(), true)}, marked.characters,
                             {.of_names = &unscaled}, {});
@@ -94,7 +94,8 @@ TEST_CASE("'they' for two people named apart is a group of both") {
   REQUIRE(test::show(marked.document, found.entities) == "They, their");
   CHECK(party_names(marked.document, found) == Spans{"Anna and Tom", "Anna", "Tom"});
   CHECK(found.entities[0][0].members.at(1).entity == 2);
-  CHECK(rewritten(marked.document, found, {.confidence = 0}) == "Anna met Tom. Anna and Tom liked Anna and Tom's work.");
+  CHECK(rewritten(marked.document, found, {.confidence = 0}) ==
+        "Anna met Tom. Anna and Tom liked Anna and Tom's work.");
 }
 
 TEST_CASE("there is no group where three people or a plural may be meant") {
@@ -116,4 +117,20 @@ TEST_CASE("a mention before the name is as sure as the name's link to it") {
   const Entity firm = decoded(marked, {{}, {{0, 0.7F}}}).entities.at(0);
   CHECK(firm[0].confidence.value_or(0) == Approx(0.7));
   CHECK(firm[1].confidence == 1);
+}
+
+TEST_CASE("a sure description is written where the entity's name is doubtful") {
+  const Marked marked("Norvale failed. The bank closed. It fired many.", {"Norvale", "The bank", "It"});
+  const Resolution found = decoded(marked, {{}, {{0, 0.5F}}, {{1, 0.95F}}});
+  const auto at = [&](double confidence) { return rewritten(marked.document, found, {.confidence = confidence}); };
+  CHECK(at(0.4).ends_with("closed. Norvale fired many."));
+  CHECK(at(0.9).ends_with("closed. The bank fired many."));
+  CHECK(at(0.99).ends_with("closed. It fired many."));
+}
+
+TEST_CASE("a clear first name binds as a title does, unless the text uses it as a surname") {
+  const Marked first("Tom has a cat. She sleeps.", {"Tom", "a cat", "She"});
+  CHECK(test::show(first.document, decoded(first, {{}, {}, {{0, 0.5F}, {1, 0.4F}}}).entities) == "a cat, She");
+  const Marked last("Scott came in. She is Ann Scott.", {"Scott", "She", "Ann Scott"});
+  CHECK(test::show(last.document, decoded(last, {{}, {{0, 0.9F}}}).entities) == "Scott, She");
 }

@@ -138,6 +138,8 @@ TEST_CASE("each feature of a pair has the values that its definition gives") {
       {"She", "herself", "verb_similarity 11 1 3"},
       {"I", "you", "voices 1 3 1 0 0 0"},
       {"I", "Ann#2", "speaker_and_hearer 1 4 0 1 0"},
+      {doctor, "The old doctor", "rival_modifiers 0 0 1 0 0 0"},
+      {doctor, "The physician", "introduction 2 2 1 1 0 1 1"},
   };
   const Story story;
   std::set<std::string> shown;

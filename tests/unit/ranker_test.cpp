@@ -76,14 +76,17 @@ TEST_CASE("the ranker's gradients are right") {
   Matrix states(marked.document.size(), 16);
   states.randomise(random, 1);
   Lesson lesson{.states = ByteMatrix(states)};
-  lesson.mentions = {{spans[0], 0.9F}, {spans[1], 0.8F}, {spans[2], 1, {{0, 0.7F}, {1, 0.1F}}}, {spans[3], 1, {{1, 0.9F}}}};
+  lesson.mentions = {
+      {spans[0], 0.9F}, {spans[1], 0.8F}, {spans[2], 1, {{0, 0.7F}, {1, 0.1F}}}, {spans[3], 1, {{1, 0.9F}}}};
   std::vector<ExampleGroup> groups{{{is_taught ? make_taught_example(marked.described, {}, lesson)
                                                : make_example(marked.described, {}, {key, false, &spans})}}};
   const Vocabularies vocabularies(groups, {});
   const int vector_size = marked.described.vectors.columns;
-  Weights trained{.vocabulary = vocabularies.mentions, .network = {vocabularies.mentions.size(), vector_size, 16, random}};
+  Weights trained{.vocabulary = vocabularies.mentions,
+                  .network = {vocabularies.mentions.size(), vector_size, 16, random}};
   Network& network = trained.network;
-  if (has_context) network.context = {vocabularies.words, {16, 2, vector_size / 3, 16, vocabularies.teacher_width}, random};
+  if (has_context)
+    network.context = {vocabularies.words, {16, 2, vector_size / 3, 16, vocabularies.teacher_width}, random};
   groups[0].views[0].index(trained);
   const Dropout none(0, 1);
   Gradient gradient(network);

@@ -40,13 +40,14 @@ struct Mention {
   bool narrates = false;                   ///< An "I" outside any speech or turn.
   int party = nothing;  ///< While a resolver runs, the number that quotations and groups know its entity by.
   std::optional<float> confidence;  ///< That it means what its entity's name means.
-  TokenRange anchor;  ///< For a pronoun, the label of its entity's last noun phrase.
-  float anchor_confidence = 0;  ///< That it means what those words mean.
+  TokenRange anchor;                ///< For a pronoun, the label of its entity's last noun phrase.
+  float anchor_confidence = 0;      ///< That it means what those words mean.
   std::vector<Member> members;      ///< On the first mention of a group.
-  int known = nothing;  ///< Its place in the document's known entities.
+  int known = nothing;              ///< Its place in the document's known entities.
 
   void fields(auto& archive) {
-    archive(range, head, type, label, probability, gaps, alternatives, empty_node, denotes, narrates, confidence, anchor, anchor_confidence, members, known);
+    archive(range, head, type, label, probability, gaps, alternatives, empty_node, denotes, narrates, confidence,
+            anchor, anchor_confidence, members, known);
   }
 };
 

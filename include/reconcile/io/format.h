@@ -14,7 +14,22 @@ struct Record;
 struct WriteOptions;
 
 /// A row of the table in format.cpp. Only the rows that other code singles out need a name here.
-enum class Format : std::uint8_t { conll, conllu, e2e, jsonl, text, pretty, resolved, html, entities, quotations, markdown, subtitles, csv, json };
+enum class Format : std::uint8_t {
+  conll,
+  conllu,
+  e2e,
+  jsonl,
+  text,
+  pretty,
+  resolved,
+  html,
+  entities,
+  quotations,
+  markdown,
+  subtitles,
+  csv,
+  json
+};
 
 /// Scoring needs only words and coreference, and should not fail on a broken tree.
 enum class Depth : std::uint8_t { coreference, all_layers };

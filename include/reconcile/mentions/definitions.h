@@ -9,8 +9,8 @@ namespace reconcile {
 /// A place where a text says what it will call something: `Acme Ltd (the "Seller")`, `Acme, hereinafter the Seller` or
 /// `the Rail Board (RB)`.
 struct Definition {
-  int after = nothing;  ///< The last word of the phrase that it follows.
-  TokenRange term;      ///< Without its article or quotation marks.
+  int after = nothing;   ///< The last word of the phrase that it follows.
+  TokenRange term;       ///< Without its article or quotation marks.
   TokenRange long_form;  ///< The words that an abbreviation is short for; else empty.
 };
 

@@ -42,8 +42,8 @@ struct Profile {
   NameType name_type = NameType::none;  ///< Of the named entity that it shares its head with.
   TokenRange name;                      ///< That entity.
   TokenRange label;                     ///< The name, or the phrase up to its head.
-  int label_cut = 0;  ///< How many of its first words a reader should not be shown.
-  int known = nothing;  ///< The known entity whose name it is.
+  int label_cut = 0;                    ///< How many of its first words a reader should not be shown.
+  int known = nothing;                  ///< The known entity whose name it is.
   PersonName person;
   Determiner determiner = Determiner::other;
   Relation role = Relation::dep;  ///< A conjunct has its first conjunct's.
@@ -53,6 +53,7 @@ struct Profile {
   bool is_coordination = false;
   bool is_embedded = false;  ///< A one-word modifier of a noun.
   bool is_stop_word = false;
+  bool is_first_name = false;  ///< A lone name that the text never uses as a surname.
   bool has_digit_word = false;
 
   Gender gender = Gender::unknown;

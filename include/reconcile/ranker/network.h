@@ -12,8 +12,8 @@ namespace reconcile::ranker {
 
 using PairRows = std::span<const std::uint16_t>;
 
-/// A mention's features, word vectors and context give its hidden vector. One product then gives its share of the pair layer as
-/// an antecedent and as an anaphor, the two sides of a bilinear term, and its own scores.
+/// A mention's features, word vectors and context give its hidden vector. One product then gives its share of the pair
+/// layer as an antecedent and as an anaphor, the two sides of a bilinear term, and its own scores.
 struct Network {
   static constexpr int pair_width = 64;
   static constexpr int bilinear_width = 32;

@@ -8,7 +8,8 @@
 
 namespace reconcile::ranker {
 
-/// Our own mentions and candidates, with the teacher's probabilities for those of its mentions that have the same heads.
+/// Our own mentions and candidates, with the teacher's probabilities for those of its mentions that have the same
+/// heads.
 Example make_taught_example(const DocumentFeatures& described, const MentionFeatures& features, const Lesson& lesson);
 
 /// The examples of one file of lessons.

@@ -8,6 +8,8 @@
 
 namespace reconcile::ranker {
 
+double log_odds(double probability);
+
 /// A straight line in the log odds, from a model's probabilities to true ones.
 struct Scaling {
   double slope = 1;
@@ -16,17 +18,20 @@ struct Scaling {
   [[nodiscard]] double operator()(double probability) const;
 };
 
-/// For the chance that a mention means what its entity's name means.
+/// A logistic regression for the chance that a mention means what its entity's name, or its anchor, means.
 struct NameCalibration {
-  static constexpr int sorts = 5;  ///< Nouns; I, we and you; he and she; it; they.
-  std::array<Scaling, std::size_t{2} * sorts> scalings;  ///< For the name, and then for the anchor.
+  /// 1; the log odds of the path of links and of its own link; the log of the sentences since the last noun phrase;
+  /// and whether the name is proper, the mention is "it", and the mention is "they".
+  using Signs = std::array<double, 7>;
+  enum Sort : std::uint8_t { of_noun, of_speaker, of_pronoun, of_anchor };
 
-  static int sort_of(Kind kind, bool is_anchor) {
-    return (kind < first_singular ? 0 : 1 + std::max(0, kind - second)) + (is_anchor ? sorts : 0);
-  }
-  [[nodiscard]] float operator()(Kind kind, bool is_anchor, float probability) const {
-    return static_cast<float>(scalings.at(sort_of(kind, is_anchor))(probability));
-  }
+  struct Sample {
+    TokenRange mention;
+    Sort sort;
+    Signs signs;
+  };
+
+  std::array<Signs, 4> weights{};
 };
 
 /// For one source of mentions.
@@ -34,7 +39,8 @@ struct Calibration {
   double slope = 1;
   double shift = 0;
   double threshold = 0.4;
-  const NameCalibration* of_names = nullptr;  ///< Without it, mentions get no confidence.
+  const NameCalibration* of_names = nullptr;                     ///< Without it, mentions get no confidence.
+  std::vector<NameCalibration::Sample>* name_samples = nullptr;  ///< Collects what it is fitted on.
 
   [[nodiscard]] double operator()(double probability) const { return Scaling{slope, shift}(probability); }
   void fields(auto& archive) { archive(slope, shift, threshold); }

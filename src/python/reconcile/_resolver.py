@@ -143,7 +143,9 @@ class Resolver:
                 raise result
             yield result
 
-    def pipe_with_errors(self, texts: Iterable[object], *, format: TextFormat | None = None) -> Iterator[Document | Exception]:
+    def pipe_with_errors(
+        self, texts: Iterable[object], *, format: TextFormat | None = None
+    ) -> Iterator[Document | Exception]:
         """As `pipe`, but yields the error of a bad text and goes on."""
         if isinstance(texts, str):
             raise TypeError("pipe takes many texts; for one, call resolve")

@@ -127,7 +127,18 @@ class Component:
 
 @Language.factory(
     "reconcile",
-    default_config={"model": "default", "threshold": None, "singletons": None, "span_cluster_prefix": "coref_clusters", "format": None, "names": None, "rewrite": "pronouns", "rewrite_style": "replace", "rewrite_every": "mention", "rewrite_confidence": None},
+    default_config={
+        "model": "default",
+        "threshold": None,
+        "singletons": None,
+        "span_cluster_prefix": "coref_clusters",
+        "format": None,
+        "names": None,
+        "rewrite": "pronouns",
+        "rewrite_style": "replace",
+        "rewrite_every": "mention",
+        "rewrite_confidence": None,
+    },
     assigns=["doc.spans", "doc._.resolved_text", "doc._.quotations", "doc._.edits"],
 )
 def make_component(
@@ -144,4 +155,16 @@ def make_component(
     rewrite_every: str = "mention",
     rewrite_confidence: float | None = None,
 ) -> Component:
-    return Component(model, threshold, singletons, span_cluster_prefix, name, format, names=names, rewrite=rewrite, rewrite_style=rewrite_style, rewrite_every=rewrite_every, rewrite_confidence=rewrite_confidence)
+    return Component(
+        model,
+        threshold,
+        singletons,
+        span_cluster_prefix,
+        name,
+        format,
+        names=names,
+        rewrite=rewrite,
+        rewrite_style=rewrite_style,
+        rewrite_every=rewrite_every,
+        rewrite_confidence=rewrite_confidence,
+    )

@@ -84,7 +84,9 @@ def _entities(document: Document, with_quotations: bool) -> list[dict[str, Any]]
     return [asdict(entity) for entity in document.entities + needed]
 
 
-def _resolve_column(resolver: Resolver, column: Any, extras: list[str], format: TextFormat | None) -> list[tuple[Any, ...]]:
+def _resolve_column(
+    resolver: Resolver, column: Any, extras: list[str], format: TextFormat | None
+) -> list[tuple[Any, ...]]:
     """Each row's entities, error and extras."""
     # As bytes, since Spark lets a string hold any.
     texts = [_decoded(value) for value in column.cast(pyarrow.large_binary()).to_pylist()]
@@ -95,7 +97,9 @@ def _resolve_column(resolver: Resolver, column: Any, extras: list[str], format: 
         if isinstance(result, Exception):
             rows.append((None, str(result), *(None for _ in extras)))
         else:
-            rows.append((_entities(result, "quotations" in extras), None, *(_EXTRAS[name][1](result) for name in extras)))
+            rows.append(
+                (_entities(result, "quotations" in extras), None, *(_EXTRAS[name][1](result) for name in extras))
+            )
     return rows
 
 
@@ -130,7 +134,17 @@ def resolve(
     added += [(name, _EXTRAS[extra][0]) for extra, name in extras.items()]
     if taken := {name for name, _ in added} & set(frame.columns):
         raise Error(f"there is already a column {taken.pop()!r}; choose other names for those that are added")
-    settings = {"model": os.fspath(model), "threshold": threshold, "singletons": singletons, "encoder": encoder, "names": names and os.fspath(names), "rewrite": rewrite if isinstance(rewrite, str) else ",".join(rewrite), "rewrite_style": rewrite_style, "rewrite_every": rewrite_every, "rewrite_confidence": rewrite_confidence}
+    settings = {
+        "model": os.fspath(model),
+        "threshold": threshold,
+        "singletons": singletons,
+        "encoder": encoder,
+        "names": names and os.fspath(names),
+        "rewrite": rewrite if isinstance(rewrite, str) else ",".join(rewrite),
+        "rewrite_style": rewrite_style,
+        "rewrite_every": rewrite_every,
+        "rewrite_confidence": rewrite_confidence,
+    }
     # Spark looks columns up by name, and cannot find one whose name has a dot or is another's too.
     columns = [*frame.columns, *(name for name, _ in added)]
     plain = [f"column{number}" for number in range(len(columns))]
