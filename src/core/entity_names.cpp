@@ -50,11 +50,14 @@ bool has_heading_capitals(const Document& document, TokenRange words) {
 const Mention& best_name(const Document& document, const Entity& entity) {
   const auto text = [&](const Mention& mention) { return word_id(on_one_line(document.phrase(label_of(mention)))); };
   std::map<WordId, int> uses;
+  TokenRange usual;
   std::array<int, 3> commonest{};  // Of each type of mention.
   for (const Mention& mention : entity) {
     int& most = commonest.at(static_cast<int>(mention.type));
-    if (mention.type != MentionType::pronoun)
-      most = std::max(most, ++uses[mix(text(mention), static_cast<WordId>(mention.type))]);
+    if (mention.type == MentionType::pronoun) continue;
+    const int so_far = ++uses[mix(text(mention), static_cast<WordId>(mention.type))];
+    if (so_far > most && mention.type == MentionType::name) usual = label_of(mention);
+    most = std::max(most, so_far);
   }
   std::map<WordId, int> noun_uses;
   const auto noun = [&](const Mention& mention) { return document.words[label_of(mention).last()]; };
@@ -68,6 +71,8 @@ const Mention& best_name(const Document& document, const Entity& entity) {
   const bool names_are_stray = as_name > 0 && as_description >= 2 * often * as_name;
   // Nor is a narrator, a thousand times "I", named by one stray description.
   const bool descriptions_are_stray = as_name == 0 && count(entity) > 2 * often * often * as_description;
+  // An abbreviation is no word of the name that it stands for.
+  const bool is_usually_one_word = usual.size() == 1 && upper_case(document.phrase(usual)) != document.phrase(usual);
   const auto rank = [&](const Mention& mention) {
     if (descriptions_are_stray) return std::tuple(MentionType::name, mention.type != MentionType::pronoun, 0, 0);
     if (mention.type == MentionType::pronoun || mention.range.size() == 0) return std::tuple(mention.type, false, 0, 0);
@@ -78,7 +83,10 @@ const Mention& best_name(const Document& document, const Entity& entity) {
     if (names_are_stray) return std::tuple(MentionType::name, false, 0, -own_uses);
     // "Ann Lee" once and then "Lee" is how news names someone. Used often, the usual form is the name.
     constexpr int full_name = 2;
-    const bool is_rare = as_name >= often && 2 * own_uses < as_name;
+    // A fuller name must hold the usual one, or it may be half of a name, or a wrong link.
+    const std::span own = std::span(document.words).subspan(label_of(mention).begin, label_of(mention).size());
+    const bool is_other = is_usually_one_word && std::ranges::count(own, document.words[usual.begin]) == 0;
+    const bool is_rare = (as_name >= often || is_other) && 2 * own_uses < as_name;
     return std::tuple(mention.type, is_rare, -std::min(label_of(mention).size(), full_name), -own_uses);
   };
   const auto standing = [&](const Mention& mention) {

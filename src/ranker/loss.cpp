@@ -53,10 +53,11 @@ double add_ranking_loss(const Network& network, const Example& example, const Ma
     for (int i = 0; i <= pairs; ++i)
       loss -= correct[i] > 0 ? correct[i] * std::log(std::max(predicted[i], 1e-12F) / correct[i]) : 0;
 
-    of_projected[m][Network::new_entity] += predicted.back() - correct.back();
     for (int i = 0; i < pairs; ++i) {
       const float error = predicted[i] - correct[i];
       if (std::abs(error) < negligible_error) continue;
+      // The errors that are kept must add up to zero, or every score would drift upwards without end.
+      of_projected[m][Network::new_entity] -= error;
       const int pair = anaphor.first_pair + i;
       const int a = first + example.pairs.antecedents[pair];
       network.backward(projected[a], projected[m], example.pairs.features(pair), hidden[i], error, of_projected[a],

@@ -47,10 +47,11 @@ class ReferentChooser {
   }
 
  private:
-  /// "He", "she" and the like of "the girl". For "it" and "they" the ranker's links are better.
+  /// "He", "she" and the like of "the girl", in a speech or its tag. Elsewhere the ranker's links are better.
   [[nodiscard]] bool is_open(int m) const {
     const Profile& mention = mentions_[m];
     if (ties_[m].antecedent != nothing) return false;
+    if (speeches_.around(m) == nothing && features_.tagged_by(m) == nullptr) return false;
     if (mention.is_pronoun()) return third_person_index(mention) != nothing && described_.facts[m].kind == he_or_she;
     return is_any(described_.facts[m].kind, definite, demonstrative) && mention.animacy == Animacy::animate &&
            !mention.is_proper && mention.number == Number::singular && mention.head == mention.range.last() &&

@@ -120,7 +120,8 @@ bool Grammar::is_fixed_phrase(int pronoun, bool for_list) const {
                          is_any(word(pronoun + 1), "know"_w, "mean"_w, "see"_w) && is_punctuation(tag(pronoun + 2));
   const bool is_address = word(pronoun) == "you"_w && (word(pronoun - 1) == "thank"_w ||
                                                        is_any(word(pronoun + 1), "all"_w, "guys"_w, "both"_w, "two"_w));
-  return is_tag_question || (for_list && is_share) || is_filler || is_address;
+  const bool is_alone = word(pronoun - 1) == "on"_w && word(pronoun + 1) == "own"_w && !is_noun(tag(pronoun + 2));
+  return is_alone || is_tag_question || (for_list && is_share) || is_filler || is_address;
 }
 
 bool Grammar::is_inside_word(int pronoun) const {

@@ -21,7 +21,7 @@ class Grammar {
   [[nodiscard]] std::optional<std::map<int, std::string>> verbs_for_name(int pronoun) const;
   /// "They are" cannot become "the company are".
   [[nodiscard]] bool needs_plural(int pronoun) const;
-  /// Where only a pronoun will do: "isn't he?", "thank you", and "both of them" for a list of names.
+  /// Where only a pronoun will do: "isn't he?", "thank you", "on its own", and "both of them" for a list of names.
   [[nodiscard]] bool is_fixed_phrase(int pronoun, bool for_list) const;
   /// Part of a path, a flag or "he/she".
   [[nodiscard]] bool is_inside_word(int pronoun) const;

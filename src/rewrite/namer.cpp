@@ -26,6 +26,9 @@ Namer::Namer(const Document& document)
     return times;
   };
   apostrophe_ = uses("’") + uses("“") > uses("'") ? "’" : "'";
+  for (int token = 0; token < document.size(); ++token) {
+    if (!opens_sentence(token)) capital_lead_[document.words[token]] += is_capitalised(document.form(token)) ? 1 : -1;
+  }
 }
 
 std::optional<Name> Namer::name_in(const Mention& mention) const {
@@ -40,6 +43,7 @@ std::optional<Name> Namer::name_in(const Mention& mention) const {
            is_wh_word(tag);
   };
   const bool is_general = classes_of(document_.words[words.begin]).has(WordClass::negative_opener) ||
+                          is_any(document_.words[words.begin], "most"_w, "many"_w, "few"_w) ||
                           classes_of(document_.words[words.last()]).has(WordClass::indefinite_pronoun);
   if (std::ranges::none_of(tags, is_noun) || std::ranges::any_of(tags, is_aside) || is_general ||
       has_heading_capitals(document_, words))
@@ -47,7 +51,25 @@ std::optional<Name> Namer::name_in(const Mention& mention) const {
   const bool is_list = std::ranges::count(tags, Tag::CC) > 0;
   if (words.begin > mention.range.begin && is_any(document_.words[words.begin - 1], "a"_w, "an"_w, "the"_w))
     --words.begin;
-  return Name{words, "", mention.type == MentionType::name, is_list || is_plural_noun(tags.back()), is_list};
+  const bool is_plural = is_list || is_plural_noun(tags.back());
+  if (mention.type == MentionType::nominal && !is_list) words.end = end_of_complement(mention);
+  return Name{words, "", mention.type == MentionType::name, is_plural, is_list};
+}
+
+int Namer::end_of_complement(const Mention& mention) const {
+  constexpr int longest = 4;
+  const TokenRange rest{mention.label.end, mention.range.end};
+  if (rest.size() < 2 || rest.size() > longest || document_.words[rest.begin] != "of"_w) return rest.begin;
+  for (int token = rest.begin + 1; token < rest.end; ++token) {
+    const Tag tag = document_.tags[token];
+    if (!is_noun(tag) && !is_adjective(tag) && !is_any(tag, Tag::DT, Tag::CD)) return rest.begin;
+  }
+  return rest.end;
+}
+
+bool Namer::opens_sentence(int token) const {
+  return token == 0 || is_punctuation(document_.tags[token - 1]) || document_.tags[token - 1] == Tag::LS ||
+         std::ranges::binary_search(document_.sentences, token, {}, &TokenRange::begin);
 }
 
 std::string_view Namer::speaker_at(int token) const {
@@ -75,14 +97,15 @@ bool Namer::keeps_capital(TokenRange name) const {
   const std::string_view form = document_.form(token);
   const Tag tag = document_.tags[token];
   if (!is_capitalised(form)) return false;
-  const bool opens_sentence = token == 0 || is_punctuation(document_.tags[token - 1]) ||
-                              std::ranges::binary_search(document_.sentences, token, {}, &TokenRange::begin);
-  if (!opens_sentence || form == "I") return true;
+  if (!opens_sentence(token) || form == "I") return true;
   if (classes_of(document_.words[token]).has(WordClass::determiner) || is_pronoun(tag) || tag == Tag::CD) return false;
   const NameType type = name_of_[token] == nothing ? NameType::none : document_.named_entities[name_of_[token]].type;
   const bool is_named = type != NameType::none && !is_numeric(type) && !is_temporal(type);
-  // A tagger may take a name that opens a sentence for a common noun.
-  return is_proper_noun(tag) || is_named || (!is_plural_noun(tag) && is_usually_capitalised(form));
+  // A tagger may take a name that opens a sentence for a common noun, so the text's other uses of the word count too.
+  const auto lead = capital_lead_.find(document_.words[token]);
+  if (is_proper_noun(tag) || is_named) return true;
+  if (lead != capital_lead_.end() && lead->second != 0) return lead->second > 0;
+  return is_any(tag, Tag::NN, Tag::JJ) && is_usually_capitalised(form);
 }
 
 std::string Namer::spelling(const Name& name, const Inner& inner) const {
@@ -95,7 +118,7 @@ std::string Namer::spelling(const Name& name, const Inner& inner) const {
     if (token == words.begin) {
       word = with_first_letter(word, keeps_capital(words));
       // What "a doctor" introduced is "the doctor" from then on.
-      if (is_any(document_.words[token], "a"_w, "an"_w, "another"_w, "some"_w, "several"_w)) word = "the";
+      if (is_any(document_.words[token], "a"_w, "an"_w, "another"_w, "some"_w, "several"_w, "each"_w, "every"_w, "any"_w)) word = "the";
       if (words.size() > 1 && document_.tags[token] == Tag::CD && name.is_plural) word.insert(0, "the ");
     }
     word = is_code(word) && markup != Markup::none

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <unordered_map>
 
 #include "reconcile/core/entities.h"
 
@@ -35,6 +36,9 @@ class Namer {
   [[nodiscard]] std::string possessive(std::string spelt, const Name& name) const;
 
  private:
+  /// "The couple" needs its "of commits", if that is short and plain.
+  [[nodiscard]] int end_of_complement(const Mention& mention) const;
+  [[nodiscard]] bool opens_sentence(int token) const;
   [[nodiscard]] bool keeps_capital(TokenRange name) const;
 
   const Document& document_;
@@ -42,6 +46,7 @@ class Namer {
   std::vector<int> quotation_of_;
   std::vector<int> turn_of_;
   std::string_view apostrophe_;
+  std::unordered_map<WordId, int> capital_lead_;  ///< A word's uses with a capital, less those without, inside sentences.
 };
 
 }  // namespace reconcile::rewriting
