@@ -5,9 +5,6 @@
 namespace reconcile::ranker {
 namespace {
 
-/// How often the two people who were last mentioned are what an unlinked "they" means.
-constexpr float group_confidence = 0.6F;
-
 class ConfidenceFinder {
  public:
   ConfidenceFinder(const DocumentFeatures& described, const Ranking& ranking, const Calibration& calibration,
@@ -130,7 +127,7 @@ void add_confidence(const DocumentFeatures& described, const Ranking& ranking, c
   ConfidenceFinder finder(described, ranking, calibration, links);
   for (int entity = 0; entity < count(mentions_of); ++entity) {
     if (mentions_of[entity].empty()) continue;
-    finder.add_for_name(mentions_of[entity], groups.contains(entity) ? group_confidence : 1);
+    finder.add_for_name(mentions_of[entity], groups.contains(entity) ? groups.at(entity).confidence : 1);
     finder.add_for_anchors(mentions_of[entity]);
   }
 }

@@ -18,8 +18,8 @@ constexpr double listed_probability = 0.9999;
 void name_members(const Document& document, const Groups& groups, Entities& entities) {
   if (groups.empty()) return;
   std::map<int, Member> members;
-  for (const auto& [group, people] : groups) {
-    for (const int person : people) members[person] = {person};
+  for (const auto& [entity, group] : groups) {
+    for (const int person : group.people) members[person] = {person};
   }
   for (const Entity& entity : entities) {
     const int party = entity[0].party;
@@ -27,7 +27,7 @@ void name_members(const Document& document, const Groups& groups, Entities& enti
   }
   for (Entity& entity : entities) {
     if (!groups.contains(entity[0].party)) continue;
-    for (const int person : groups.at(entity[0].party)) entity[0].members.push_back(members[person]);
+    for (const int person : groups.at(entity[0].party).people) entity[0].members.push_back(members[person]);
   }
 }
 
@@ -67,9 +67,9 @@ class Decoder {
       }
     }
     const Groups groups = find_groups(described_, speeches, links_);
-    for (const auto& [group, members] : groups) {
-      is_party[group] = true;
-      for (const int member : members) is_party[member] = true;
+    for (const auto& [entity, group] : groups) {
+      is_party[entity] = true;
+      for (const int member : group.people) is_party[member] = true;
     }
     if (calibration_.of_names) add_confidence(described_, ranking_, groups, calibration_, links_);
     Entities entities = gather(is_party);

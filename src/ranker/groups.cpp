@@ -3,6 +3,10 @@
 namespace reconcile::ranker {
 namespace {
 
+// About how often such groups are right, by a model's reading of a sample of novels and articles.
+constexpr float clear_confidence = 0.7F;
+constexpr float doubtful_confidence = 0.3F;
+
 /// The people who are mentioned in the sentence of a "they" before it and, if they are too few, in the one before.
 std::vector<int> people_before(int they, const DocumentFeatures& described, const speakers::Speeches& speeches,
                                const Links& links) {
@@ -26,6 +30,20 @@ std::vector<int> people_before(int they, const DocumentFeatures& described, cons
   return people;
 }
 
+/// Whether both have names, and the passage has nobody else and nothing plural that "they" could take in or mean.
+bool is_clear(int they, const std::vector<int>& people, const DocumentFeatures& described, const Links& links) {
+  constexpr int reach = 30;
+  const Profile& pronoun = described.mentions[they];
+  for (int m = they - 1; m >= std::max(0, they - reach); --m) {
+    const Profile& mention = described.mentions[m];
+    if (std::ranges::count(people, links.entity_of[m]) > 0) continue;
+    const bool is_near = mention.sentence + 1 >= pronoun.sentence;
+    if (mention.name_type == NameType::person || (is_near && mention.number == Number::plural && !is_temporal(mention.name_type)))
+      return false;
+  }
+  return std::ranges::all_of(people, [&](int person) { return links.people[person].names > 0; });
+}
+
 }  // namespace
 
 Groups find_groups(const DocumentFeatures& described, const speakers::Speeches& speeches, Links& links) {
@@ -37,9 +55,11 @@ Groups find_groups(const DocumentFeatures& described, const speakers::Speeches& 
     const int entity = links.entity_of[m];
     if (has_begun[entity]) continue;
     has_begun[entity] = true;
-    if (described.facts[m].kind != they || links.people[entity].nouns > 0) continue;
-    std::vector<int> members = people_before(m, described, speeches, links);
-    if (members.size() == 2) groups.emplace(entity, std::move(members));
+    const bool is_hearsay = described.context.word(described.mentions[m].root + 1) == "say"_w;
+    if (described.facts[m].kind != they || links.people[entity].nouns > 0 || is_hearsay) continue;
+    const std::vector<int> people = people_before(m, described, speeches, links);
+    if (people.size() != 2) continue;
+    groups[entity] = {people, is_clear(m, people, described, links) ? clear_confidence : doubtful_confidence};
   }
   return groups;
 }

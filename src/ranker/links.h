@@ -43,8 +43,13 @@ void link_parties(const speakers::Speeches& speeches, double threshold, Links& l
 /// The "we" of a statement is the firm that makes it.
 void link_statements(const speakers::Speeches& speeches, double threshold, Links& links);
 
-/// For each entity that is a "they" for people named apart, those people.
-using Groups = std::map<int, std::vector<int>>;
+/// The people whom a "they" means, who were named apart.
+struct Group {
+  std::vector<int> people;
+  float confidence = 0;
+};
+/// By entity.
+using Groups = std::map<int, Group>;
 Groups find_groups(const DocumentFeatures& described, const speakers::Speeches& speeches, Links& links);
 
 /// The chance that each mention means what its entity's name means: that of a path of links between the two.

@@ -109,6 +109,25 @@ TEST_CASE("the ranker's gradients are right") {
   }
 }
 
+TEST_CASE("errors that are too small to learn from do not raise the score of a new entity") {
+  const Marked marked("Anna met Tom. She liked him.", {"Anna", "Tom", "She", "him"});
+  std::vector<ExampleGroup> groups{{{make_example(marked.described, {}, {Entities()})}}};
+  const Vocabularies vocabularies(groups, {});
+  Random random(4);
+  Weights trained{.vocabulary = vocabularies.mentions,
+                  .network = {vocabularies.mentions.size(), marked.described.vectors.columns, 16, random}};
+  groups[0].views[0].index(trained);
+  std::ranges::fill(trained.network.outputs.values, 0);
+  const auto slope_at = [&](float score) {
+    trained.network.output_bias[0][Network::new_entity] = score;
+    Gradient gradient(trained.network);
+    add_gradient(trained.network, {groups[0].views.data()}, {Dropout(0, 1), 0, random}, 1, gradient);
+    return gradient.dense.output_bias[0][Network::new_entity];
+  };
+  CHECK(slope_at(2) < 0);
+  CHECK(slope_at(8) == 0);
+}
+
 TEST_CASE("a text's own labels overrule a teacher who misses a link") {
   const Marked marked("A nurse won. Anna Berg smiled.", {"A nurse", "Anna Berg"});
   const std::vector<TokenRange>& spans = marked.document.given_mentions;
