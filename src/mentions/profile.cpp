@@ -264,6 +264,19 @@ void mark_first_names(Profiles& mentions) {
   }
 }
 
+/// Most surnames are somebody's first name too, which says nothing of those who bear them.
+void forget_gender_of_surnames(Profiles& mentions) {
+  std::unordered_set<WordId> surnames;
+  for (const Profile& mention : mentions) {
+    if (mention.person.first != 0) surnames.insert(mention.person.last);
+  }
+  for (const Profile& mention : mentions) surnames.erase(mention.person.first);
+  for (Profile& mention : mentions) {
+    const bool is_bare_surname = mention.person && mention.range.size() == 1 && surnames.contains(mention.person.last);
+    if (is_bare_surname && is_any(mention.gender, Gender::masculine, Gender::feminine)) mention.gender = Gender::either;
+  }
+}
+
 }  // namespace
 
 Mention Profile::mention() const {
@@ -292,6 +305,7 @@ Profiles describe_mentions(const Context& context, const std::vector<TokenRange>
   });
   mark_outermost(mentions);
   mark_first_names(mentions);
+  forget_gender_of_surnames(mentions);
   return mentions;
 }
 

@@ -38,7 +38,8 @@ bool is_clear(int they, const std::vector<int>& people, const DocumentFeatures& 
     const Profile& mention = described.mentions[m];
     if (std::ranges::count(people, links.entity_of[m]) > 0) continue;
     const bool is_near = mention.sentence + 1 >= pronoun.sentence;
-    if (mention.name_type == NameType::person || (is_near && mention.number == Number::plural && !is_temporal(mention.name_type)))
+    if (mention.name_type == NameType::person ||
+        (is_near && mention.number == Number::plural && !is_temporal(mention.name_type)))
       return false;
   }
   return std::ranges::all_of(people, [&](int person) { return links.people[person].names > 0; });

@@ -37,6 +37,7 @@ class TermBinder {
       for (; next != definitions.end() && next->after < mentions_[m].range.begin; ++next) define(*next, m);
       bind(m);
     }
+    for (; next != definitions.end(); ++next) define(*next, count(mentions_));
   }
 
  private:

@@ -118,7 +118,9 @@ std::string Namer::spelling(const Name& name, const Inner& inner) const {
     if (token == words.begin) {
       word = with_first_letter(word, keeps_capital(words));
       // What "a doctor" introduced is "the doctor" from then on.
-      if (is_any(document_.words[token], "a"_w, "an"_w, "another"_w, "some"_w, "several"_w, "each"_w, "every"_w, "any"_w)) word = "the";
+      if (is_any(document_.words[token], "a"_w, "an"_w, "another"_w, "some"_w, "several"_w, "each"_w, "every"_w,
+                 "any"_w))
+        word = "the";
       if (words.size() > 1 && document_.tags[token] == Tag::CD && name.is_plural) word.insert(0, "the ");
     }
     word = is_code(word) && markup != Markup::none

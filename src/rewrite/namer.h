@@ -46,7 +46,8 @@ class Namer {
   std::vector<int> quotation_of_;
   std::vector<int> turn_of_;
   std::string_view apostrophe_;
-  std::unordered_map<WordId, int> capital_lead_;  ///< A word's uses with a capital, less those without, inside sentences.
+  std::unordered_map<WordId, int>
+      capital_lead_;  ///< A word's uses with a capital, less those without, inside sentences.
 };
 
 }  // namespace reconcile::rewriting

@@ -44,7 +44,9 @@ CASES = {
     "[1 Most people] like [1 their] work.": "Most people like their work.",
     "[1 The robot] left on [1 its] own.": "The robot left on its own.",
     "We use Catch here. [1 Catch] has [1 its] limits.": "We use Catch here. Catch has Catch's limits.",
-    "[1 Ann Mary] wrote. [1 Lee] sat, [1 Lee] ate and [1 Lee] slept. [1 She] woke.": "Ann Mary wrote. Lee sat, Lee ate and Lee slept. Lee woke.",
+    "[1 Ann Mary] wrote. [1 Lee] sat, [1 Lee] ate and [1 Lee] slept. [1 She] woke.": (
+        "Ann Mary wrote. Lee sat, Lee ate and Lee slept. Lee woke."
+    ),
     "Prices [1 rose]. [1 It] hurt.": "Prices rose. It hurt.",
     "[1 He] lost [1 his] hat.": "He lost his hat.",
     "[1 Nora] said, “[1 I] won.”": "Nora said, “I won.”",

@@ -33,7 +33,7 @@ TEST_CASE("the tokenizer splits as the treebanks do") {
        "See ( https://example.org/a_(b)?c=1 ) , or a.b@example.org ."},
       {"Wait... what?! No--yes—fine", "Wait ... what ?! No -- yes — fine"},
       {"hi👩‍👩‍👧👍🏽🇫🇷🇩🇪 :)", "hi 👩‍👩‍👧 👍🏽 🇫🇷 🇩🇪 :)"},
-      {"**Bold** _it_ cafe\u0301\u00A0end", "** Bold ** _ it _ cafe\u0301 end"},
+      {"**Bold** _it_ cafe\u0301\u00A0end", "** Bold ** _ it _ caf\u00E9 end"},
   }));
   CHECK(tokens_of(text) == expected);
 }

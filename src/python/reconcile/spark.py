@@ -134,7 +134,7 @@ def resolve(
     added += [(name, _EXTRAS[extra][0]) for extra, name in extras.items()]
     if taken := {name for name, _ in added} & set(frame.columns):
         raise Error(f"there is already a column {taken.pop()!r}; choose other names for those that are added")
-    settings = {
+    settings: dict[str, Any] = {
         "model": os.fspath(model),
         "threshold": threshold,
         "singletons": singletons,
