@@ -99,7 +99,8 @@ class Planner {
       if (source != nullptr) replacement.source = source->label;
       // The mention's confidence is in the entity's own name, which may not be fit to write.
       if (replacement.confidence && named != nullptr) *replacement.confidence *= named->confidence.value_or(1);
-      if (!is_sure(replacement.confidence) && !use_anchor(mention, last_noun, replacement)) continue;
+      if (prefers_anchor(mention, replacement)) use_anchor(mention, last_noun, replacement);
+      if (!is_sure(replacement.confidence)) continue;
       if (mention.type == MentionType::pronoun ? fits_pronoun(replacement) : fits_description(mention, replacement))
         plan_.emplace(mention.range.begin, std::move(replacement));
     }
@@ -110,16 +111,20 @@ class Planner {
     return !confidence || std::round(*confidence * 1e4) / 1e4 >= least_confidence_ - 1e-6;
   }
 
-  bool use_anchor(const Mention& mention, const Mention* last_noun, Replacement& replacement) const {
-    if (last_noun == nullptr || mention.anchor.size() == 0 || !mention.anchor.overlaps(last_noun->range) ||
-        !is_sure(mention.anchor_confidence))
-      return false;
+  /// A proper name tells the reader more than the last description does, so it is worth more risk.
+  [[nodiscard]] bool prefers_anchor(const Mention& mention, const Replacement& by_name) const {
+    const float margin = by_name.names[0].is_proper ? 0.15F : 0;
+    return least_confidence_ > 0 && is_sure(mention.anchor_confidence) &&
+           (!is_sure(by_name.confidence) || mention.anchor_confidence > by_name.confidence.value_or(1) + margin);
+  }
+
+  void use_anchor(const Mention& mention, const Mention* last_noun, Replacement& replacement) const {
+    if (last_noun == nullptr || mention.anchor.size() == 0 || !mention.anchor.overlaps(last_noun->range)) return;
     const std::optional<Name> name = namer_.name_in(*last_noun);
-    if (!name) return false;
+    if (!name) return;
     replacement.names = {*name};
     replacement.confidence = mention.anchor_confidence;
     replacement.source = last_noun->label;
-    return true;
   }
 
   /// Adds the verbs that must change.

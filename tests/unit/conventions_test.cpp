@@ -123,9 +123,12 @@ TEST_CASE("a sure description is written where the entity's name is doubtful") {
   const Marked marked("Norvale failed. The bank closed. It fired many.", {"Norvale", "The bank", "It"});
   const Resolution found = decoded(marked, {{}, {{0, 0.5F}}, {{1, 0.95F}}});
   const auto at = [&](double confidence) { return rewritten(marked.document, found, {.confidence = confidence}); };
-  CHECK(at(0.4).ends_with("closed. Norvale fired many."));
+  CHECK(at(0).ends_with("closed. Norvale fired many."));
+  CHECK(at(0.4).ends_with("closed. The bank fired many."));
   CHECK(at(0.9).ends_with("closed. The bank fired many."));
   CHECK(at(0.99).ends_with("closed. It fired many."));
+  const Resolution fairly_sure = decoded(marked, {{}, {{0, 0.9F}}, {{1, 0.95F}}});
+  CHECK(rewritten(marked.document, fairly_sure, {.confidence = 0.4}).ends_with("closed. Norvale fired many."));
 }
 
 TEST_CASE("a clear first name binds as a title does, unless the text uses it as a surname") {
