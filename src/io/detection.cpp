@@ -33,6 +33,12 @@ bool ends_in_bracket_column(std::string_view line) {
          line.find_first_not_of("0123456789()|", tab + 1) == std::string_view::npos;
 }
 
+[[noreturn]] void refuse(const std::string& file, std::string_view name,
+                         std::string_view cure = "convert it to CoNLL-2012, CoNLL-U or JSON Lines") {
+  throw InputError({file}, fmt::format("this is {}, which is not read", name),
+                   fmt::format("{}; to read it as prose anyway, pass --from text", cure));
+}
+
 }  // namespace
 
 std::optional<Format> format_shown_by(std::string_view line) {
@@ -56,22 +62,21 @@ bool is_prose(std::string_view line) {
          !is_ascii_digit(trim(line).back());
 }
 
-void refuse_foreign_format(std::string_view text, const std::string& file) {
-  const auto refuse = [&](std::string_view name, std::string_view cure) {
-    throw InputError({file}, fmt::format("this is {}, which is not read", name),
-                     fmt::format("{}; to read it as prose anyway, pass --from text", cure));
-  };
-  constexpr std::string_view convert = "convert it to CoNLL-2012, CoNLL-U or JSON Lines";
-  text = trim(text);
+void refuse_foreign_start(std::string_view text, const std::string& file) {
   for (const auto& [start, mark, name] : foreign_formats) {
-    if (text.starts_with(start) && text.find(mark) != std::string_view::npos) refuse(name, convert);
+    if (text.starts_with(start) && text.find(mark) != std::string_view::npos) refuse(file, name);
   }
+}
+
+void refuse_foreign_format(std::string_view text, const std::string& file) {
+  text = trim(text);
+  refuse_foreign_start(text, file);
   std::string_view rest = text;
-  if (is_brat_line(take_line(rest))) refuse("brat's stand-off annotation", convert);
+  if (is_brat_line(take_line(rest))) refuse(file, "brat's stand-off annotation");
   if (text.starts_with('{') || text.starts_with('[')) {
     const std::string_view inside = trim(text.substr(std::min(text.find('{'), text.size() - 1) + 1));
     if (inside.starts_with('"') && text.find_first_not_of("[{ \t\r\n") == text.find('"'))
-      refuse("JSON that is not one record a line", "pass --from json, or give it a name that ends in .json");
+      refuse(file, "JSON that is not one record a line", "pass --from json, or give it a name that ends in .json");
   }
   bool has_brackets = false;
   for (rest = text; !rest.empty();) {
@@ -79,7 +84,7 @@ void refuse_foreign_format(std::string_view text, const std::string& file) {
     if (is_content(line) && line.find('\t') == std::string_view::npos) return;
     has_brackets = has_brackets || ends_in_bracket_column(line);
   }
-  if (has_brackets) refuse("a table of words and chains with no '#begin document' line", "pass --from conll");
+  if (has_brackets) refuse(file, "a table of words and chains with no '#begin document' line", "pass --from conll");
 }
 
 }  // namespace reconcile

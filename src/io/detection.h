@@ -18,5 +18,7 @@ bool is_prose(std::string_view line);
 
 /// Throws if the text is in one of the annotation formats that we do not read, whose markup would become words.
 void refuse_foreign_format(std::string_view text, const std::string& file);
+/// The same for those formats that their first words give away.
+void refuse_foreign_start(std::string_view text, const std::string& file);
 
 }  // namespace reconcile

@@ -170,6 +170,7 @@ bool RecordReader::open_next_file() {
   begun_.format = settle_format(stated).value_or(Format::text);
   owes_text_ = is_text(begun_.format);
   if (begun_.format == Format::csv) {
+    if (!options_.format && options_.text_field.empty()) refuse_foreign_start(lines.peek_bytes(), begun_.location.file);
     rows_.emplace(lines, options_.text_field.empty() ? "text" : options_.text_field,
                   "name the column that holds the text with --text-field; to read the file as prose, pass --from text");
   }

@@ -121,7 +121,8 @@ TrainedFile train_referent_file(const ReferentSetup& setup, const InputOptions& 
       std::ranges::move(practice.examples, std::back_inserter(examples));
     }
     if (examples.empty())
-      throw InputError({join(setup.corpus.train, ", ")}, "the training documents have no \"he\" or \"she\"",
+      throw InputError({join(setup.corpus.train, ", ")},
+                       "the training documents have no \"he\" or \"she\" in a speech or its tag",
                        "give a larger corpus");
     model = {};
     model.weights.train(examples, setup.settings, setup.corpus.seed);

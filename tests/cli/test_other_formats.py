@@ -89,8 +89,8 @@ class Reading(ProgramTest):
             ("a.ann", "T1\tPerson 0 3\tSue\n", "brat"),
             ("a.tsv", "#FORMAT=WebAnno TSV 3.2\n\n#Text=Sue\n1-1\t0-3\tSue\t_\n", "WebAnno"),
             ("a.xml", '<?xml version="1.0"?>\n<markables><markable id="m1" span="word_1"/></markables>\n', "MMAX2"),
-            ("a.json", json.dumps(KEY, indent=2), "one record a line"),
-            ("b.json", json.dumps([KEY]), "one record a line"),
+            ("a.out", json.dumps(KEY, indent=2), "one record a line"),
+            ("b.out", json.dumps([KEY]), "one record a line"),
             ("a.key", "d\t0\t0\tSue\t(1)\nd\t0\t1\tleft\t-\n", "--from conll"),
         ]:
             self.refuses(seen, "convert", self.write(name, content), "--to", "jsonl")

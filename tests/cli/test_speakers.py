@@ -88,7 +88,7 @@ class Speakers(SpeakerTest):
         self.assertEqual(self.people(TWO_SPEAKERS, "speaker", "-m", "sieve"), ["Owen", "Ruth"])
 
     def test_our_output_trains_both_stages(self):
-        record = self.resolve(EXCHANGE + "\n\nShe fed the hens while he watched her.")
+        record = self.resolve(EXCHANGE + "\n\n“The hens are fed,” she said.\n\n“Good,” he said.")
         for split in ("train", "dev"):
             self.write(f"{split}.jsonl", "".join(json.dumps(record | {"id": f"{split}{i}"}) + "\n" for i in range(5)))
         for config in ("speakers.json", "referents.json"):
