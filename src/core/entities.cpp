@@ -17,9 +17,9 @@ void Resolution::number_parties() {
     for (const Member& member : party(place)[0].members) in_groups.insert({member.entity, party(place)[0].party});
   }
   if (!quotations && in_groups.empty()) return;
-  const auto others =
-      std::ranges::stable_partition(bystanders, [&](const Entity& each) { return in_groups.contains(each[0].party); });
-  group_bystanders = count(bystanders) - count(others);
+  const auto is_member = [&](const Entity& each) { return in_groups.contains(each[0].party); };
+  std::stable_partition(bystanders.begin(), bystanders.end(), is_member);
+  group_bystanders = static_cast<int>(std::ranges::count_if(bystanders, is_member));
   std::map<int, int> place_of;
   for (int place = 0; place < size(); ++place) {
     for (const Mention& mention : party(place)) place_of.emplace(mention.party, place);

@@ -204,9 +204,11 @@ int first_label_for(const DocumentFeatures& described, int m, std::vector<int>& 
     const TokenRange range = described.mentions[label].range;
     return std::span(described.context.document.words).subspan(range.begin, range.size());
   };
+  const auto holds = [](auto whole, auto part) {
+    return std::search(whole.begin(), whole.end(), part.begin(), part.end()) != whole.end();
+  };
   for (const int first : std::span(firsts).last(std::min(firsts.size(), reach))) {
-    if (!std::ranges::search(words(first), words(m)).empty() || !std::ranges::search(words(m), words(first)).empty())
-      return first;
+    if (holds(words(first), words(m)) || holds(words(m), words(first))) return first;
   }
   return firsts.emplace_back(m);
 }

@@ -36,9 +36,8 @@ class Editor {
     }
     std::ranges::stable_sort(all, {}, [](const Edit& edit) { return edit.span.begin; });
     // Two subjects may share a verb, as in "I, I am".
-    const auto repeats =
-        std::ranges::unique(all, [](const Edit& a, const Edit& b) { return b.span.begin < a.span.end; });
-    all.erase(repeats.begin(), repeats.end());
+    const auto overlap = [](const Edit& a, const Edit& b) { return b.span.begin < a.span.end; };
+    all.erase(std::unique(all.begin(), all.end(), overlap), all.end());
     return all;
   }
 
