@@ -31,6 +31,10 @@ WOMEN = words("""
     Vera Alice Beatrice Carmen Edith Gloria Katherine Lucy Naomi Rachel Sylvia Wendy
 """)
 RARE_NAMES = words("Tendai Oriel Sunniva Kwabena Ilkka Zhenya Anouk Temur Ngozi Yeva Bexley Ravinder Joaquim Eilidh")
+WORD_NAMES = (
+    words("Bill Mark Will Grant Rob Chase Miles Cliff Drew Ray Pierce Guy Earl Heath Reed Wade"),
+    words("Rose Joy Faith Dawn Iris Ivy Holly Pearl Summer Daisy Amber Hazel Ruby Penny Destiny Melody"),
+)
 SURNAMES = words("""
     Abbott Brennan Castillo Dunmore Eriksen Fairley Gupta Holloway Ibarra Jansen Kowalski Lindqvist Moreau Nakamura
     Okafor Petrov Quigley Rahman Sandoval Thackeray Underhill Varga Whitlock Yilmaz
@@ -105,7 +109,7 @@ def person(rng: random.Random, is_man: bool, first: str, last: str, job: str) ->
 
 def cast(rng: random.Random, has_both_genders: bool, harvest: Harvest) -> dict[str, dict[str, str]]:
     is_man = rng.random() < 0.5
-    men, women = rng.choice([(MEN, WOMEN), (harvest.men, harvest.women)])
+    men, women = rng.choices([(MEN, WOMEN), (harvest.men, harvest.women), WORD_NAMES], [4, 4, 1])[0]
     alike, other = (men, women) if is_man else (women, men)
     firsts = [*rng.sample(alike, 2), rng.choice(other)]
     if not has_both_genders and rng.random() < 0.2:
