@@ -68,6 +68,13 @@ void refuse_foreign_start(std::string_view text, const std::string& file) {
   }
 }
 
+void refuse_wrapped_json(std::string_view start, const Location& where) {
+  for (const std::string_view mark : {"//", "/*", "```"}) {
+    if (trim(start).starts_with(mark))
+      throw InputError(where, "a comment or a code fence comes before the JSON", "delete it, and any that follows");
+  }
+}
+
 void refuse_foreign_format(std::string_view text, const std::string& file) {
   text = trim(text);
   refuse_foreign_start(text, file);

@@ -20,5 +20,7 @@ bool is_prose(std::string_view line);
 void refuse_foreign_format(std::string_view text, const std::string& file);
 /// The same for those formats that their first words give away.
 void refuse_foreign_start(std::string_view text, const std::string& file);
+/// Throws if a file that is named as JSON starts with what people put round JSON, which would make it prose.
+void refuse_wrapped_json(std::string_view start, const Location& where);
 
 }  // namespace reconcile

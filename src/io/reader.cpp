@@ -139,6 +139,7 @@ std::optional<Format> RecordReader::settle_format(std::optional<Format> stated) 
   if (is_any(stated, Format::html, Format::subtitles, Format::csv)) return stated;
   if (stated == Format::json) {
     if (starts_json_values()) return stated;
+    refuse_wrapped_json(lines_->peek_bytes(), lines_->location());
     stated = options_.format ? std::optional(Format::jsonl) : std::nullopt;
   }
   const std::optional<Format> shown = read_preamble(stated);

@@ -81,6 +81,8 @@ class Documents(ProgramTest):
             ("a.json", '[{"Text": "Hello"}]', "--text-field: 'Text'"),
             ("a.json", '[\n"Hello"]', "a.json:2: '\"Hello\"]' is not a JSON record"),
             ("a.json", '[{"text": "Hello"},\n', "never closed"),
+            ("a.json", '// Exported\n[{"text": "Hello"}]', "a.json:1: a comment or a code fence"),
+            ("a.json", '```json\n[{"text": "Hello"}]\n```\n', "a.json:1: a comment or a code fence"),
         ]:
             self.refuses(message, "resolve", self.write(name, content), "-o", "out.jsonl")
         tables = self.write("a.csv", "text\nHello\n"), self.write("b.csv", "id,text\n1,Hello\n")
