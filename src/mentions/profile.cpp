@@ -33,7 +33,9 @@ class Describer {
     if (mention.is_proper) describe_initials(mention);
     mention.meaning = &meanings_.of(mention);
     describe_agreement(context_, mention);
+    mention.shown = mention.label;
     cut_label(mention);
+    show_holder_of_office(mention);
     describe_known(mention);
     return mention;
   }
@@ -186,7 +188,7 @@ class Describer {
     };
     if (document_.paragraphs[mention.paragraph].begin == label.begin && is_letter(label.begin) &&
         !is_letter(label.begin + 1))
-      mention.label_cut = 1;
+      ++mention.shown.begin;
     const int name = mention.person ? mention.person.words.begin : label.begin;
     const int before = label.begin - 1;
     if (mention.name_type != NameType::person || name <= label.begin || name >= label.end ||
@@ -197,7 +199,22 @@ class Describer {
                                (is_adjective(context_.tag(before)) && is_capitalised(document_.form(before))) ||
                                is_any(context_.word(before), "former"_w, "late"_w, "acting"_w, "deputy"_w, "vice"_w,
                                       "interim"_w, "then"_w, "assistant"_w, "future"_w));
-    if (is_qualified || !is_capitalised(document_.form(label.begin))) mention.label_cut = name - label.begin;
+    if (is_qualified || !is_capitalised(document_.form(label.begin))) mention.shown.begin = name;
+  }
+
+  /// "Minister of Defence Ann Berg" goes by her name, where the parse has made "Minister" its head.
+  void show_holder_of_office(Profile& mention) const {
+    const int last = mention.range.last();
+    const auto has_capital = [&](int token) { return is_capitalised(document_.form(token)); };
+    if (mention.is_name || mention.is_coordination || mention.head + 3 > last || !has_capital(mention.head) ||
+        mention.animacy != Animacy::animate || !is_any(context_.word(mention.head + 1), "of"_w, "for"_w) ||
+        context_.name_type(last) != NameType::person)
+      return;
+    int first = document_.named_entities[context_.name_of[last]].range.begin;
+    // The name finder may take the office's last word for a first name.
+    if (first < last && tree_.relation(first + 1) == Relation::appos) ++first;
+    if (first > mention.head + 2 && has_capital(first - 1) && !context_.classes[first - 1].is_title())
+      mention.shown = {first, mention.range.end};
   }
 
   /// What the user says of an entity overrules what its name suggests.
@@ -292,7 +309,7 @@ Mention Profile::mention() const {
   return {.range = range,
           .head = root,
           .type = type(),
-          .label = {label.begin + label_cut, label.end},
+          .label = shown,
           .denotes = denotes,
           .narrates = is(PronounGroup::i) && !voice.is_quoted()};
 }

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "links.h"
+#include "reconcile/mentions/relations.h"
 
 namespace reconcile::ranker {
 namespace {
@@ -165,6 +166,7 @@ class Decoder {
         share_of(entity_of_[antecedent]) += probability;
       }
     }
+    if (described_.facts[m].kind == he_or_she) pool_equated(m);
     const Profile& mention = described_.mentions[m];
     const bool is_lasting_name =
         constraints_[m].has_name() || (mention.is_proper && !is_numeric(mention.name_type) &&
@@ -184,6 +186,29 @@ class Decoder {
     std::ranges::sort(by_entity_, [](Ranking::Choice a, Ranking::Choice b) {
       return a.probability != b.probability ? a.probability > b.probability : a.antecedent > b.antecedent;
     });
+  }
+
+  /// In "Minister of Defence Ann Berg" or "the guest is Ann Berg", the ranker divides its probability between phrases
+  /// that are one person.
+  void pool_equated(int m) {
+    constexpr float least = 0.02F;
+    const Context& context = described_.context;
+    for (const auto [a, of_a] : ranking_.choices[m]) {
+      for (const auto [b, of_b] : ranking_.choices[m]) {
+        if (a >= b || std::min(of_a, of_b) < least || entity_of_[a] == entity_of_[b]) continue;
+        const Profile& first = described_.mentions[a];
+        const Profile& second = described_.mentions[b];
+        if (first.is_pronoun() || second.is_pronoun() || first.is_coordination || second.is_coordination ||
+            !(in_apposition(context, first, second) || in_predication(context, first, second)))
+          continue;
+        int likelier = entity_of_[a];
+        int other = entity_of_[b];
+        if (const float share = share_of(likelier); share < share_of(other)) std::swap(likelier, other);
+        if (constraints_[likelier].conflicts_with(constraints_[m])) continue;
+        const float moved = std::exchange(share_of(other), 0.0F);
+        share_of(likelier) += moved;
+      }
+    }
   }
 
   float& share_of(int entity) {

@@ -52,7 +52,9 @@ std::optional<Name> Namer::name_in(const Mention& mention) const {
   if (words.begin > mention.range.begin && is_any(document_.words[words.begin - 1], "a"_w, "an"_w, "the"_w))
     --words.begin;
   const bool is_plural = is_list || is_plural_noun(tags.back());
-  if (mention.type == MentionType::nominal && !is_list) words.end = end_of_complement(mention);
+  // One capitalised word, as in "Mayor of Lima", may be only half a title.
+  if ((mention.type == MentionType::nominal || mention.label.size() == 1) && !is_list)
+    words.end = end_of_complement(mention);
   return Name{words, "", mention.type == MentionType::name, is_plural, is_list};
 }
 

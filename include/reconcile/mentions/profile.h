@@ -42,7 +42,7 @@ struct Profile {
   NameType name_type = NameType::none;  ///< Of the named entity that it shares its head with.
   TokenRange name;                      ///< That entity.
   TokenRange label;                     ///< The name, or the phrase up to its head.
-  int label_cut = 0;                    ///< How many of its first words a reader should not be shown.
+  TokenRange shown;                     ///< The label as a reader should see it.
   int known = nothing;                  ///< The known entity whose name it is.
   PersonName person;
   Determiner determiner = Determiner::other;
