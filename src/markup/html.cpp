@@ -33,6 +33,17 @@ std::span<const GumboNode* const> children_of(const GumboNode* node) {
   return {reinterpret_cast<const GumboNode* const*>(node->v.element.children.data), node->v.element.children.length};
 }
 
+/// Gumbo turns a character reference whose number overflows into a stray byte.
+std::string text_of(const GumboNode* node) {
+  std::string text;
+  for (std::string_view rest = node->v.text.text; !rest.empty();) {
+    const CodePoint next = code_point_at(rest, 0);
+    text += next.value == U'\uFFFD' ? "\uFFFD" : rest.substr(0, next.size);
+    rest.remove_prefix(next.size);
+  }
+  return text;
+}
+
 std::string_view tag_name(const GumboNode* node) { return gumbo_normalized_tagname(node->v.element.tag); }
 
 /// `list` has a space before and after each name.
@@ -97,7 +108,7 @@ std::vector<Piece> visible_pieces(std::string_view source, const GumboNode* root
       if (open_code == 0) {
         add(node->v.text.original_text);
       } else {
-        pieces.back().code = pieces.back().code.value_or("") + node->v.text.text;
+        pieces.back().code = pieces.back().code.value_or("") + text_of(node);
         pieces.back().span.end =
             span_of(source, {node->v.text.original_text.data, node->v.text.original_text.length}).end;
       }
@@ -129,7 +140,7 @@ std::string decoded_reference(std::string_view reference) {
   // After a letter, since a page's first spaces are dropped.
   const std::string source = "x" + std::string(reference);
   const ParsedPage page(source);
-  return children_of(children_of(page.root()).back())[0]->v.text.text + 1;
+  return text_of(children_of(children_of(page.root()).back())[0]).substr(1);
 }
 
 void add_marked_text(Prose& prose, std::string_view source, Span span) {

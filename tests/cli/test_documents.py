@@ -134,6 +134,13 @@ class Rewritten(ProgramTest):
             ],
         )
 
+    def test_a_character_reference_that_overflows_is_a_replacement_character(self):
+        page = self.write("a.html", "<p>Nora wrote &#38111111112; and <code>&#38111111112;</code>.")
+        forms = [
+            line.split("\t")[1] for line in self.out("resolve", page, "--to", "conllu").split("\n") if "\t" in line
+        ]
+        self.assertEqual(sum("\ufffd" in form for form in forms), 2)
+
     def test_a_listed_name_is_escaped(self):
         self.write("names.csv", "name,aliases,pronouns\n<b>N*ra</b>,Nora,she\n")
         self.check("a.html", ["Nora says {she|&lt;b&gt;N*ra&lt;/b&gt;} won."], "--names", "names.csv")
@@ -148,6 +155,9 @@ class Rewritten(ProgramTest):
                 "Vice President Carl Dunmore came. {He|Carl Dunmore} spoke.",
                 "President Carl Dunmore came. {He|President Carl Dunmore} spoke.",
                 "A. Lessee shall pay {its|Lessee's} taxes.",
+                "Secretary of Trade Carl Dunmore flew to Lima, and {he|Carl Dunmore} stayed for a week.",
+                "Minister of Defence Paul Berg flew to Lima, and {he|Paul Berg} stayed for a week.",
+                "The Mayor of London flew to Lima, and {he|the Mayor of London} stayed for a week.",
                 "Guinea closed {its|Guinea's} ports.",
                 "NORA VANCE WINS\n\nNora Vance said {she|Nora Vance} was glad.",
                 "They hired Mar-\ngaret Ols-\nson in May. {She|Margaret Olsson} left in June.",
