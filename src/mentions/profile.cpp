@@ -202,17 +202,25 @@ class Describer {
     if (is_qualified || !is_capitalised(document_.form(label.begin))) mention.shown.begin = name;
   }
 
+  /// The name finder may take an office's last word for a first name.
+  [[nodiscard]] int start_after_office(TokenRange name) const {
+    const bool has_office = name.size() > 2 && name.begin > 0 &&
+                            is_any(context_.word(name.begin - 1), "of"_w, "for"_w) &&
+                            tree_.relation(name.begin + 1) == Relation::appos;
+    return name.begin + (has_office ? 1 : 0);
+  }
+
   /// "Minister of Defence Ann Berg" goes by her name, where the parse has made "Minister" its head.
   void show_holder_of_office(Profile& mention) const {
+    if (mention.name_type == NameType::person && mention.shown == mention.name)
+      mention.shown.begin = start_after_office(mention.name);
     const int last = mention.range.last();
     const auto has_capital = [&](int token) { return is_capitalised(document_.form(token)); };
     if (mention.is_name || mention.is_coordination || mention.head + 3 > last || !has_capital(mention.head) ||
         mention.animacy != Animacy::animate || !is_any(context_.word(mention.head + 1), "of"_w, "for"_w) ||
         context_.name_type(last) != NameType::person)
       return;
-    int first = document_.named_entities[context_.name_of[last]].range.begin;
-    // The name finder may take the office's last word for a first name.
-    if (first < last && tree_.relation(first + 1) == Relation::appos) ++first;
+    const int first = start_after_office(document_.named_entities[context_.name_of[last]].range);
     if (first > mention.head + 2 && has_capital(first - 1) && !context_.classes[first - 1].is_title())
       mention.shown = {first, mention.range.end};
   }

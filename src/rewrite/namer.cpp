@@ -53,8 +53,8 @@ std::optional<Name> Namer::name_in(const Mention& mention) const {
     --words.begin;
   const bool is_plural = is_list || is_plural_noun(tags.back());
   // One capitalised word, as in "Mayor of Lima", may be only half a title.
-  if ((mention.type == MentionType::nominal || mention.label.size() == 1) && !is_list)
-    words.end = end_of_complement(mention);
+  const bool is_one_word = words.size() == (document_.words[words.begin] == "the"_w ? 2 : 1);
+  if ((mention.type == MentionType::nominal || is_one_word) && !is_list) words.end = end_of_complement(mention);
   return Name{words, "", mention.type == MentionType::name, is_plural, is_list};
 }
 

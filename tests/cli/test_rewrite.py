@@ -117,8 +117,14 @@ class Rewriting(ProgramTest):
         self.assertEqual(record["edits"], [wanted])
 
     def test_only_sure_names_are_written(self):
+        # Nothing decides its "it".
+        text = (
+            "The report, the memo and a letter came with a box. Prices fell in the region, and the plan for the site "
+            "changed. Nobody read it. Banks met unions and officials, and they left."
+        )
+
         def confidences(*options):
-            (record,) = self.resolved(ROOT / "data/sample.txt", "--with", "edits", *options)
+            (record,) = self.resolved("--with", "edits", *options, stdin=text)
             return [edit["confidence"] for edit in record["edits"]]
 
         every, usual = confidences("--rewrite-confidence", 0), confidences()
