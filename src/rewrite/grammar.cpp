@@ -121,7 +121,14 @@ bool Grammar::is_fixed_phrase(int pronoun, bool for_list) const {
   const bool is_address = word(pronoun) == "you"_w && (word(pronoun - 1) == "thank"_w ||
                                                        is_any(word(pronoun + 1), "all"_w, "guys"_w, "both"_w, "two"_w));
   const bool is_alone = word(pronoun - 1) == "on"_w && word(pronoun + 1) == "own"_w && !is_noun(tag(pronoun + 2));
-  return is_alone || is_tag_question || (for_list && is_share) || is_filler || is_address;
+  const auto is_alternative = [&](int side) {
+    const auto is_gendered = [&](int token) {
+      return is_any(pronoun_of(word(token)).group, PronounGroup::he, PronounGroup::she);
+    };
+    return word(pronoun + side) == "or"_w && is_gendered(pronoun) && is_gendered(pronoun + 2 * side);
+  };
+  return is_alternative(-1) || is_alternative(1) || is_alone || is_tag_question || (for_list && is_share) ||
+         is_filler || is_address;
 }
 
 bool Grammar::is_inside_word(int pronoun) const {

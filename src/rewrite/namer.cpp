@@ -49,7 +49,15 @@ std::optional<Name> Namer::name_in(const Mention& mention) const {
       has_heading_capitals(document_, words))
     return std::nullopt;
   const bool is_list = std::ranges::count(tags, Tag::CC) > 0;
-  if (words.begin > mention.range.begin && is_any(document_.words[words.begin - 1], "a"_w, "an"_w, "the"_w))
+  // A common noun needs its determiner, even where the mention was found without it.
+  const bool lacks_determiner =
+      !is_capitalised(document_.form(words.last())) && !is_plural_noun(tags.back()) && !opens_sentence(words.begin) &&
+      !is_any(tags.front(), Tag::DT, Tag::PRPS) &&
+      (document_.tags[words.begin - 1] == Tag::PRPS ||
+       (document_.tags[words.begin - 1] == Tag::DT &&
+        is_any(document_.words[words.begin - 1], "a"_w, "an"_w, "the"_w, "this"_w, "that"_w)));
+  if (lacks_determiner ||
+      (words.begin > mention.range.begin && is_any(document_.words[words.begin - 1], "a"_w, "an"_w, "the"_w)))
     --words.begin;
   const bool is_plural = is_list || is_plural_noun(tags.back());
   // One capitalised word, as in "Mayor of Lima", may be only half a title.

@@ -158,6 +158,8 @@ class Rewritten(ProgramTest):
                 "Secretary of Trade Carl Dunmore flew to Lima, and {he|Carl Dunmore} stayed for a week.",
                 "Minister of Defence Paul Berg flew to Lima, and {he|Paul Berg} stayed for a week.",
                 "The Mayor of London flew to Lima, and {he|the Mayor of London} stayed for a week.",
+                "The tenant agrees that he or she will pay his or her rent.",
+                "Their Danubian kingdom reached {its|their Danubian kingdom's} zenith under King Ermanaric.",
                 "Guinea closed {its|Guinea's} ports.",
                 "NORA VANCE WINS\n\nNora Vance said {she|Nora Vance} was glad.",
                 "They hired Mar-\ngaret Ols-\nson in May. {She|Margaret Olsson} left in June.",

@@ -71,11 +71,11 @@ class Ranker(ProgramTest):
             subprocess.check_output([sys.executable, "-B", ROOT / "scripts/evaluate.py", DATA, "--json"])
         )
         # Each a point under the measured one.
-        for row, floor in zip(figures["ontogum"], [62.4, 65.2, 65.8, 80.0, 70.6], strict=True):
+        for row, floor in zip(figures["ontogum"], [64.3, 67.5, 68.0, 80.0, 72.5], strict=True):
             self.assertGreater(row[-1], floor, row[0])
-        self.assertGreater(figures["mention_f1"], 91.8)
+        self.assertGreater(figures["mention_f1"], 92.2)
         self.assertLess(figures["calibration_error"], 2.8)
-        self.assertGreater(figures["gap"][0], 70.1)
+        self.assertGreater(figures["gap"][0], 73.4)
 
     @needs_corpora
     @needs_encoder

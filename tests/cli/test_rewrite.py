@@ -1,7 +1,7 @@
 import json
 import re
 
-from harness import DATA, ROOT, ProgramTest, needs_corpora
+from harness import DATA, ProgramTest, needs_corpora
 
 
 def linked(marked):
