@@ -2,6 +2,7 @@
 
 #include <cctype>
 #include <memory_resource>
+#include <utility>
 
 #include "readers.h"
 

@@ -131,7 +131,7 @@ class Rewriting(ProgramTest):
         self.assertLess(len(usual), len(every))
         self.assertLess(min(every), min(usual))
         self.assertEqual(confidences("--rewrite-threshold", 0), every)
-        self.assertGreaterEqual(min(confidences("--rewrite-confidence", 0.9)), 0.9)
+        self.assertGreaterEqual(min(confidences("--rewrite-confidence", 0.75)), 0.75)
         self.assertEqual(
             self.out(
                 "resolve", "-m", "sieve", "--to", "resolved", "--rewrite-confidence", 1, stdin="Nora lost her keys."
