@@ -112,6 +112,18 @@ void join_pieces(Document& document) {
   }
 }
 
+/// The network has seen few emoji, and takes one beside a name for a part of it.
+TokenRange without_emoji(const Document& document, TokenRange name) {
+  constexpr char32_t first_picture = U'\u2600';
+  const auto is_emoji = [&](int token) {
+    const CodePoint first = code_point_at(document.form(token), 0);
+    return first.kind == CharKind::symbol && first.value >= first_picture;
+  };
+  while (name.size() > 0 && is_emoji(name.begin)) ++name.begin;
+  while (name.size() > 0 && is_emoji(name.last())) --name.end;
+  return name;
+}
+
 }  // namespace
 
 Annotator Annotator::load(const ModelFile& file) {
@@ -142,7 +154,10 @@ void Annotator::annotate(Document& document, LayerSet wanted) const {
     std::vector<Batch> batches = make_batches(document);
     parallel_for(count(batches), [&](int i) { decode(*this, document, wanted, batches[i]); });
     for (int i = 0; i < count(batches) && wanted.has(Layer::named_entities); ++i) {
-      document.named_entities.insert(document.named_entities.end(), batches[i].names.begin(), batches[i].names.end());
+      for (auto name : batches[i].names) {
+        name.range = without_emoji(document, name.range);
+        if (name.range.size() > 0) document.named_entities.push_back(name);
+      }
     }
   }
   if (wanted.has(Layer::dependencies)) join_pieces(document);

@@ -24,7 +24,7 @@ std::size_t LineReader::read_block(char* block, std::size_t size) {
     const int unpacked = gzread(packed_.get(), block, static_cast<unsigned>(size));
     int status = Z_OK;
     gzerror(packed_.get(), &status);
-    if (unpacked > 0 || status == Z_OK) return unpacked;
+    if (status == Z_OK) return unpacked;
     throw InputError(location_, "the gzip file is damaged or cut short", "copy it again; 'gzip -t' checks one");
   }
   // Not fread, which would wait on a pipe for a whole block.

@@ -38,7 +38,9 @@ class Component(unittest.TestCase):
         doc = pipeline()('"I lost the map," Owen said, and he sighed.')
         self.assertEqual([(q["start"], q["end"], q["speaker_name"]) for q in doc._.quotations], [(0, 17, "Owen")])
         expected = {"name": "Owen", "type": "person", "aliases": ["Owen"], "pronouns": ["he"]}
-        self.assertEqual(doc.spans["coref_clusters_1"].attrs, expected)
+        attributes = dict(doc.spans["coref_clusters_1"].attrs)
+        self.assertEqual([0.5 < confidence <= 1 for confidence in attributes.pop("confidences")], [True] * 3)
+        self.assertEqual(attributes, expected | {"key": "", "members": []})
 
     def test_any_tokenisation(self):
         nlp = pipeline()
