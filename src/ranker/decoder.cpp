@@ -194,8 +194,9 @@ class Decoder {
     constexpr float least = 0.02F;
     const Context& context = described_.context;
     for (const auto [a, of_a] : ranking_.choices[m]) {
+      if (of_a < least) continue;
       for (const auto [b, of_b] : ranking_.choices[m]) {
-        if (a >= b || std::min(of_a, of_b) < least || entity_of_[a] == entity_of_[b]) continue;
+        if (a >= b || of_b < least || entity_of_[a] == entity_of_[b]) continue;
         const Profile& first = described_.mentions[a];
         const Profile& second = described_.mentions[b];
         if (first.is_pronoun() || second.is_pronoun() || first.is_coordination || second.is_coordination ||

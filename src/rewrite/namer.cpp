@@ -49,21 +49,27 @@ std::optional<Name> Namer::name_in(const Mention& mention) const {
       has_heading_capitals(document_, words))
     return std::nullopt;
   const bool is_list = std::ranges::count(tags, Tag::CC) > 0;
-  // A common noun needs its determiner, even where the mention was found without it.
-  const bool lacks_determiner =
-      !is_capitalised(document_.form(words.last())) && !is_plural_noun(tags.back()) && !opens_sentence(words.begin) &&
-      !is_any(tags.front(), Tag::DT, Tag::PRPS) &&
-      (document_.tags[words.begin - 1] == Tag::PRPS ||
-       (document_.tags[words.begin - 1] == Tag::DT &&
-        is_any(document_.words[words.begin - 1], "a"_w, "an"_w, "the"_w, "this"_w, "that"_w)));
-  if (lacks_determiner ||
-      (words.begin > mention.range.begin && is_any(document_.words[words.begin - 1], "a"_w, "an"_w, "the"_w)))
-    --words.begin;
+  if (takes_word_before(mention)) --words.begin;
   const bool is_plural = is_list || is_plural_noun(tags.back());
   // One capitalised word, as in "Mayor of Lima", may be only half a title.
   const bool is_one_word = words.size() == (document_.words[words.begin] == "the"_w ? 2 : 1);
   if ((mention.type == MentionType::nominal || is_one_word) && !is_list) words.end = end_of_complement(mention);
   return Name{words, "", mention.type == MentionType::name, is_plural, is_list};
+}
+
+bool Namer::takes_word_before(const Mention& mention) const {
+  const TokenRange words = mention.label;
+  if (words.begin == 0) return false;
+  const WordId before = document_.words[words.begin - 1];
+  const bool is_article = is_any(before, "a"_w, "an"_w, "the"_w);
+  if (is_article && words.begin > mention.range.begin) return true;
+  // A common noun needs its determiner, even where the mention was found without it.
+  const bool is_bare_noun = !is_capitalised(document_.form(words.last())) &&
+                            !is_plural_noun(document_.tags[words.last()]) &&
+                            !is_any(document_.tags[words.begin], Tag::DT, Tag::PRPS);
+  if (!is_bare_noun || opens_sentence(words.begin)) return false;
+  const Tag tag = document_.tags[words.begin - 1];
+  return tag == Tag::PRPS || (tag == Tag::DT && (is_article || is_any(before, "this"_w, "that"_w)));
 }
 
 int Namer::end_of_complement(const Mention& mention) const {

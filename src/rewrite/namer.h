@@ -38,6 +38,7 @@ class Namer {
  private:
   /// "The couple" needs its "of commits", if that is short and plain.
   [[nodiscard]] int end_of_complement(const Mention& mention) const;
+  [[nodiscard]] bool takes_word_before(const Mention& mention) const;
   [[nodiscard]] bool opens_sentence(int token) const;
   [[nodiscard]] bool keeps_capital(TokenRange name) const;
 
