@@ -29,11 +29,13 @@ def parse_arguments() -> argparse.Namespace:
         "output", type=Path, help="a folder for checkpoints, weights.safetensors and a link to the encoder"
     )
     parser.add_argument("--encoder", default="FacebookAI/roberta-base", help="a name on the hub, or a folder")
+    parser.add_argument("--revision", help="its commit on the hub, which 'model pull' will ask for; else the latest")
     parser.add_argument("--layers", type=int, default=10, help="how many of the encoder's layers to keep")
     parser.add_argument("--adapted", type=int, default=6, help="how many of those, from the top, get adapters")
     parser.add_argument("--rank", type=int, default=16, help="the adapters' rank")
     parser.add_argument("--frozen-epochs", type=int, default=1, help="quick epochs that train the head alone")
     parser.add_argument("--epochs", type=int, default=5, help="epochs that train the adapters too")
+    parser.add_argument("--turns", type=int, default=3, help="epochs for one pass over generated and partial texts")
     parser.add_argument("--dropout", type=float, default=0.4, help="in the head")
     parser.add_argument("--threads", type=int, default=torch.get_num_threads(), help="on a CPU")
     parser.add_argument("--seed", type=int, default=0, help="for the first weights and the order of examples")
@@ -50,9 +52,12 @@ def train_epoch(
 ) -> float:
     generator = random.Random(f"{options.seed} {epoch}")
     adapts = epoch >= options.frozen_epochs
-    # Adapting costs by the word, so the partly labelled extras are drawn less often then.
-    drawn = {id(document): document.draw(generator, 2 if adapts else 1) for document in train}
-    steps = batches([document for document in generator.sample(train, len(train)) if drawn[id(document)]])
+    used = [document for document in train if not document.is_extra]
+    if adapts:
+        # Adapting costs by the word, so the extras take turns.
+        used += [document for document in train if document.is_extra][epoch % options.turns :: options.turns]
+    drawn = {id(document): document.draw(generator) for document in used}
+    steps = batches(generator.sample(used, len(used)))
     total = 0.0
     for step, batch in enumerate(steps):
         done = epoch + step / len(steps)
@@ -63,7 +68,7 @@ def train_epoch(
         views = []
         first_word = 0
         for document in batch:
-            views += [(load_view(path), first_word) for path in drawn[id(document)]]
+            views += [(load_view(path, document.corpus), first_word) for path in drawn[id(document)]]
             first_word += len(document.words)
         view = {name: value.to(torch.get_default_device()) for name, value in join_views(views).items()}
         with precision():
@@ -74,6 +79,8 @@ def train_epoch(
         torch.nn.utils.clip_grad_norm_([*head.parameters(), *encoder.parameters()], 300)
         optimiser.step()
         total += loss.item()
+        if step % 100 == 0:
+            print(f"epoch {epoch + 1}: batch {step + 1} of {len(steps)}", flush=True)
     return total / len(steps)
 
 
@@ -82,7 +89,7 @@ def save_weights(encoder: Encoder, head: Head, options: argparse.Namespace) -> N
     is_local = Path(options.encoder).is_dir()
     source = {
         "name": options.encoder,
-        "revision": "main" if is_local else encoder.folder.name,
+        "revision": options.revision or ("main" if is_local else encoder.folder.name),
         "layers": encoder.layers,
         "frozen": encoder.frozen,
         "sha256": encoder.digests(),
@@ -100,8 +107,8 @@ def main(options: argparse.Namespace) -> None:
     cache = options.examples / "states"
     for folder in (cache, options.output):
         folder.mkdir(parents=True, exist_ok=True)
-    encoder = Encoder(options.encoder, options.layers, options.adapted, options.rank)
-    encoder.weights = {name: value.to(device) for name, value in encoder.weights.items()}
+    encoder = Encoder(options.encoder, options.revision, options.layers, options.adapted, options.rank)
+    encoder.prepare_for_training()
     (options.output / "encoder").unlink(missing_ok=True)
     (options.output / "encoder").symlink_to(encoder.folder.resolve())
     documents = read_corpus(options.examples, encoder)
@@ -115,7 +122,8 @@ def main(options: argparse.Namespace) -> None:
             print(f"frozen layers: batch {step + 1} of {len(steps)}", flush=True)
 
     ranker = load_file(options.examples / "ranker.safetensors", str(device))
-    head = Head(ranker, word_states(train[:: 1 + len(train) // 200], encoder, False), options.dropout)
+    sample = word_states([document for document in train if not document.is_extra][:: 1 + len(train) // 4000], encoder, False)
+    head = Head(ranker, sample, options.dropout, 1 + max(document.corpus for document in train))
     added = [value for name, value in head.named_parameters() if not name.startswith("ranker.")]
     optimiser = torch.optim.AdamW(
         [

@@ -21,16 +21,23 @@ class Document:
     words: list[str]
     reading: Reading
     key: list[list[list[int]]] | None = None
+    corpus: int = 0  # Counts the corpora with conventions of their own, from 1.
     groups: list[tuple[float, list[Path]]] = field(default_factory=list)
     lower: Tensor = field(default_factory=torch.Tensor)
-    upper: Tensor = field(default_factory=torch.Tensor)  # Without adapters, a row a word.
+    upper: Tensor = field(default_factory=torch.Tensor)  # Without adapters, a row a word. Extras have none.
 
-    def draw(self, generator: random.Random, boost: float) -> list[Path]:
-        return [generator.choice(views) for chance, views in self.groups if generator.random() < chance**boost]
+    @property
+    def is_extra(self) -> bool:
+        """Generated or partly labelled, and so not used in every epoch."""
+        return all(chance < 1 for chance, _ in self.groups)
+
+    def draw(self, generator: random.Random) -> list[Path]:
+        return [generator.choice(views) for chance, views in self.groups if self.is_extra or generator.random() < chance**2]
 
 
-def load_view(path: Path) -> View:
-    return {name: value if value.is_floating_point() else value.long() for name, value in load_file(path).items()}
+def load_view(path: Path, corpus: int = 0) -> View:
+    view = {name: value if value.is_floating_point() else value.long() for name, value in load_file(path).items()}
+    return view | {"corpus": torch.full([len(view["rows"])], corpus, device="cpu")}
 
 
 def join_views(views: list[tuple[View, int]]) -> View:
@@ -60,11 +67,13 @@ def batches(documents: list[Document]) -> list[list[Document]]:
 
 def read_corpus(folder: Path, encoder: Encoder) -> list[Document]:
     documents: dict[int, Document] = {}
+    corpora = {"": 0}
     for line, text in enumerate((folder / "index.jsonl").read_text(encoding="utf-8").split("\n")[:-1]):
         entry = json.loads(text)
         number = entry.get("document", -1 - line)
         if entry["words"] and number not in documents:
-            documents[number] = Document(entry["words"], encoder.read(entry["words"]), entry.get("key"))
+            corpus = corpora.setdefault(entry.get("corpus", ""), len(corpora))
+            documents[number] = Document(entry["words"], encoder.read(entry["words"]), entry.get("key"), corpus)
         if entry["words"]:
             documents[number].groups.append((entry.get("chance", 1), [folder / name for name in entry["views"]]))
     return list(documents.values())
@@ -75,18 +84,22 @@ def add_frozen_states(batch: list[Document], encoder: Encoder, cache: Path) -> N
     """These never change, and cost as much as several epochs, so they are kept on disk."""
     ids = torch.cat([document.reading.ids for document in batch])
     lengths = [length for document in batch for length in document.reading.lengths]
-    name = repr((encoder.folder, encoder.frozen, encoder.layers, ids.tolist()))
+    needs_upper = not all(document.is_extra for document in batch)
+    name = repr((encoder.folder, encoder.frozen, encoder.layers, needs_upper, ids.tolist()))
     path = cache / f"{hashlib.sha256(name.encode()).hexdigest()[:32]}.safetensors"
     if not path.exists():
-        lower = encoder.lower(ids, lengths)
-        states = {"lower": lower, "upper": encoder.upper(lower, lengths)}
+        states = {"lower": encoder.lower(ids, lengths)}
+        if needs_upper:
+            states["upper"] = encoder.upper(states["lower"], lengths)
         save_file({name: value.half().cpu() for name, value in states.items()}, path.with_suffix(".part"))
         path.with_suffix(".part").rename(path)
     sizes = [len(document.reading.ids) for document in batch]
     states = load_file(path)
-    for document, lower, upper in zip(batch, states["lower"].split(sizes), states["upper"].split(sizes), strict=True):
-        document.lower = lower
-        document.upper = document.reading.pool(upper.to(ids.device).float()).half().cpu()
+    for i, document in enumerate(batch):
+        document.lower = states["lower"].split(sizes)[i]
+        if needs_upper:
+            upper = states["upper"].split(sizes)[i]
+            document.upper = document.reading.pool(upper.to(ids.device).float()).half().cpu()
 
 
 def word_states(batch: list[Document], encoder: Encoder, adapts: bool) -> Tensor:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 from torch import Tensor, nn
@@ -51,9 +51,11 @@ class Reading:
 
 
 class Encoder(nn.Module):
-    def __init__(self, name: str, layers: int, adapted: int, rank: int) -> None:
+    def __init__(self, name: str, revision: str | None, layers: int, adapted: int, rank: int) -> None:
         super().__init__()
-        self.folder = Path(name if Path(name).is_dir() else snapshot_download(name, allow_patterns=FILES))
+        self.folder = Path(name)
+        for file in [] if self.folder.is_dir() else FILES:
+            self.folder = Path(hf_hub_download(name, file, revision=revision)).parent
         self.config = json.loads((self.folder / "config.json").read_text())
         self.layers, self.frozen = layers, layers - adapted
         self.width = int(self.config["hidden_size"])
@@ -69,6 +71,14 @@ class Encoder(nn.Module):
         shapes = [self.weights[f"{product}.weight"].shape for product in self.adapted]
         self.down = nn.ParameterList(torch.randn(rank, inputs) / math.sqrt(inputs) for _, inputs in shapes)
         self.up = nn.ParameterList(torch.zeros(outputs, rank) for outputs, _ in shapes)
+
+    def prepare_for_training(self) -> None:
+        """Moves the pretrained weights to the device, and converts those of the products once instead of in each step."""
+        with precision():
+            dtype = (torch.zeros(1, 1) @ torch.zeros(1, 1)).dtype
+        for name, value in self.weights.items():
+            is_product = name.rpartition(".")[0].endswith(tuple(PRODUCTS))
+            self.weights[name] = value.to(torch.get_default_device(), dtype if is_product else None)
 
     def digests(self) -> dict[str, str]:
         return {name: hashlib.sha256((self.folder / name).read_bytes()).hexdigest() for name in FILES}

@@ -37,7 +37,7 @@ def grouped_log_sum(scores: Tensor, group: Tensor, extra: Tensor) -> Tensor:
 
 
 class Head(nn.Module):
-    def __init__(self, ranker: dict[str, Tensor], sample_states: Tensor, dropout: float) -> None:
+    def __init__(self, ranker: dict[str, Tensor], sample_states: Tensor, dropout: float, corpora: int = 1) -> None:
         super().__init__()
         self.dropout = dropout
         # The ranker has seen the training documents. Left so sure of them, it would leave the encoder little to learn.
@@ -48,6 +48,8 @@ class Head(nn.Module):
         self.word = nn.Linear(len(self.mean), WORD)
         self.meaning = nn.Linear(len(self.mean), MATCH)
         self.mention = nn.Linear(4 * WORD + ranker["outputs"].shape[0], MENTION)
+        # Each other corpus's conventions. The first row, which the binary leaves out, stays at zero.
+        self.flags = nn.Embedding.from_pretrained(torch.zeros(corpora, MENTION), freeze=False, padding_idx=0)
         self.outputs = nn.Linear(MENTION, RANKER_COLUMNS + 2 * MATCH + 2 * BOUNDARY)
         self.match = nn.Linear(MATCH, PAIR)
         self.boundary_keys = nn.Linear(WORD, 4 * BOUNDARY)
@@ -76,7 +78,8 @@ class Head(nn.Module):
         head, first, last, _ = view["places"].T
         sums = functional.pad(words.cumsum(0), (0, 0, 1, 0))
         whole = (sums[last + 1] - sums[first]) / (last + 1 - first)[:, None]
-        hidden = drop(self.mention(torch.cat([words[head], words[first], words[last], whole, symbolic], 1)).relu())
+        inputs = torch.cat([words[head], words[first], words[last], whole, symbolic], 1)
+        hidden = drop((self.mention(inputs) + self.flags(view["corpus"])).relu())
         added, anaphor, antecedent, queries = self.outputs(hidden).split(
             [RANKER_COLUMNS, MATCH, MATCH, 2 * BOUNDARY], 1
         )

@@ -116,6 +116,7 @@ void export_examples(const TrainingData& data, const ExtraData& extra, const Lex
     if (entry.is_null()) {
       entry = {{"document", view.document},
                {"chance", view.chance},
+               {"corpus", view.corpus},
                {"words", spell_words(view.described.context.document)},
                {"views", Json::array()}};
     }

@@ -103,7 +103,8 @@ void TrainingViews::for_each_view(const Weights& weights, const std::function<vo
                     group,
                     is_partial ? partial_chance : generated_chance,
                     {{record.document, lexicon_}, chooser, vectors, MentionSource::predicted},
-                    {.key = record.key, .is_partial = is_partial, .has_true_spans = false}});
+                    {.key = record.key, .is_partial = is_partial, .has_true_spans = false},
+                    is_partial ? std::string_view(record.location.file) : ""});
     }
     const int number = (group - extras()) / groups_a_document;
     const Views& views = documents_[number];

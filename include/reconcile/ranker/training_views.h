@@ -38,6 +38,7 @@ class TrainingViews {
     float chance;
     const DocumentFeatures& described;
     const Supervision& supervision;
+    std::string_view corpus;  ///< The file of partly labelled text that it is from, or else empty.
   };
   /// The number of groups.
   [[nodiscard]] int size() const;
