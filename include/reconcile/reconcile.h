@@ -38,6 +38,9 @@ struct Mention {
   /// That it means what its entity's name means.
   std::optional<double> confidence;
   std::size_t sentence = 0;  ///< Counted from 0.
+  /// With `Settings::explain`: the mention that it was linked to, in code points, and what made the link.
+  std::optional<Range> antecedent;
+  std::vector<std::string> because;
 };
 
 struct Entity {
@@ -123,6 +126,7 @@ struct Settings {
   std::string rewrite_style = "replace";
   std::string rewrite_every = "mention";
   std::optional<double> rewrite_confidence;
+  bool explain = false;  ///< As `--with explanation`.
 };
 
 /// A loaded model. Any number of threads may use one at once.

@@ -140,11 +140,14 @@ class Encoder(nn.Module):
         return (weights @ value).transpose(0, 1).flatten(1)
 
     def _product(self, name: str, inputs: Tensor) -> Tensor:
-        outputs = functional.linear(inputs, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
+        weight = self.weights[f"{name}.weight"]
+        inputs = inputs.to(weight.dtype)
+        # In place, since on a CPU the copies that `linear` and `addmm` make take an eighth of the time.
+        outputs = (inputs @ weight.T).add_(self.weights[f"{name}.bias"])
         if name not in self.adapted:
             return outputs
         i = self.adapted.index(name)
-        return torch.addmm(outputs, inputs @ self.down[i].T, self.up[i].T)
+        return outputs.addmm_(inputs @ self.down[i].T, self.up[i].T.to(weight.dtype))
 
     def _normalise(self, name: str, states: Tensor) -> Tensor:
         scale, shift = self.weights[f"{name}.LayerNorm.weight"], self.weights[f"{name}.LayerNorm.bias"]

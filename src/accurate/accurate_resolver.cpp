@@ -24,7 +24,9 @@ struct EncoderChoice {
 
 class AccurateResolver : public ImportedResolver {
  public:
-  explicit AccurateResolver(const Options& config) : choice_(config), decoding_(config) {}
+  AccurateResolver(const Options& config, MentionFinders finders) : choice_(config), decoding_(config) {
+    weights_.chooser.choose_finder(config, finders);
+  }
 
   void read_training_settings(const Options& config) override {
     trained_weights_ = config.section("data").paths("weights");
@@ -68,7 +70,7 @@ class AccurateResolver : public ImportedResolver {
   [[nodiscard]] Resolution resolve(const Context& context, const ResolveOptions& options) const override {
     const WordStates states = read(context.document);
     const DocumentFeatures described(context, weights_.chooser, *weights_.vectors, options.mentions);
-    const auto [ranking, boundary_queries] = head_.rank(weights_, described, states);
+    const auto [ranking, boundary_queries] = head_.rank(weights_, described, states, {.explains = options.explains});
     Resolution found =
         decode(described, ranking, Characters(described, decoding_), weights_.calibration_for(options), options);
     if (described.source == MentionSource::predicted)
@@ -141,8 +143,8 @@ class AccurateResolver : public ImportedResolver {
 
 }  // namespace
 
-std::unique_ptr<Resolver> make_accurate_resolver(const Options& config) {
-  return std::make_unique<AccurateResolver>(config);
+std::unique_ptr<Resolver> make_accurate_resolver(const Options& config, MentionFinders finders) {
+  return std::make_unique<AccurateResolver>(config, finders);
 }
 
 std::string pull_encoder(const ModelFile& model, const Options& config) {

@@ -73,7 +73,7 @@ WordStates Head::keep(const Matrix& states) const {
   return kept;
 }
 
-Head::Ranked Head::rank(const Weights& ranker, const DocumentFeatures& described, const WordStates& states) const {
+Head::Ranked Head::rank(const Weights& ranker, const DocumentFeatures& described, const WordStates& states, const RankOptions& options) const {
   Matrix projected(described.size(), first_query);
   Matrix queries(described.size(), 2 * boundary_width);
   for_each_block(described.size(), 96, [&](int begin, int end) {
@@ -106,7 +106,7 @@ Head::Ranked Head::rank(const Weights& ranker, const DocumentFeatures& described
                   dot(a + as_antecedent, projected[m] + as_anaphor, match_width);
     }
   };
-  return {rank_antecedents(described, projected, score), std::move(queries)};
+  return {rank_antecedents(described, projected, score, options), std::move(queries)};
 }
 
 }  // namespace reconcile::accurate

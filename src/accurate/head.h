@@ -55,7 +55,7 @@ struct Head {
     Matrix boundary_queries;
   };
   [[nodiscard]] Ranked rank(const ranker::Weights& weights, const ranker::DocumentFeatures& described,
-                            const WordStates& states) const;
+                            const WordStates& states, const ranker::RankOptions& options = {}) const;
 
   void fields(auto& archive) {
     archive(word, meaning, mention, outputs, match, boundary_keys, boundary_embeddings, boundary_weights);

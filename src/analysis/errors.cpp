@@ -23,14 +23,6 @@ struct Side {
   std::vector<std::vector<int>> chains;
 };
 
-std::string in_context(const Document& document, TokenRange range) {
-  const Span around =
-      document.span({std::max(0, range.begin - context_words), std::min(document.size(), range.end + context_words)});
-  const Span span = document.span(range);
-  return on_one_line(fmt::format("{}[{}]{}", document.view({around.begin, span.begin}), document.view(span),
-                                 document.view({span.end, around.end})));
-}
-
 /// A pronoun takes the nearest earlier mention; others the nearest name, else the nearest nominal, else the nearest.
 int spanning_antecedent(const Profile& anaphor, const std::array<int, 3>& last_of_type) {
   if (anaphor.is_pronoun()) return std::ranges::max(last_of_type);
@@ -65,6 +57,7 @@ class TargetPairs {
 std::vector<int> add_link_errors(const Document& document, const Profiles& mentions, const Side& side,
                                  const Side& other, LinkErrors& errors) {
   std::vector<int> cut_off;
+  errors.latest.clear();
   for (const std::vector<int>& chain : side.chains) {
     std::map<int, std::array<long, 3>> pieces;  // The mentions so far in each of the other side's entities, by type.
     std::array<long, 3> earlier{};
@@ -81,6 +74,7 @@ std::vector<int> add_link_errors(const Document& document, const Profiles& menti
       last_of_type[type] = m;
       if (!starts_piece || a == nothing) continue;
       if (other.has(m) && pieces.size() > 1) cut_off.push_back(m);
+      errors.latest.push_back({mentions[a].range, mentions[m].range});
       ++errors.spanning[type][static_cast<int>(mentions[a].type())];
       HeadPair& heads =
           errors.heads[{lower_case(document.form(mentions[a].head)), lower_case(document.form(mentions[m].head))}];
@@ -143,6 +137,14 @@ std::pair<MentionErrors, MentionErrors> ErrorAnalysis::add(const DocumentPair& p
     }
   }
   return {in_key, in_response};
+}
+
+std::string in_context(const Document& document, TokenRange range) {
+  const Span around =
+      document.span({std::max(0, range.begin - context_words), std::min(document.size(), range.end + context_words)});
+  const Span span = document.span(range);
+  return on_one_line(fmt::format("{}[{}]{}", document.view({around.begin, span.begin}), document.view(span),
+                                 document.view({span.end, around.end})));
 }
 
 std::string genre_of(std::string_view name) {

@@ -1,5 +1,6 @@
 #include "reconcile/annotate/annotator.h"
 
+#include "familiar_forms.h"
 #include "name_labels.h"
 #include "parser.h"
 #include "reconcile/core/parallel.h"
@@ -31,7 +32,7 @@ std::vector<Batch> make_batches(const Document& document) {
     int size = longest_piece;
     for (int token = sentence.begin; token < sentence.end; ++token) {
       const bool numbers = document.form(token) == "#" && token + 1 < sentence.end && !document.space_after(token);
-      if (is_markup(document.form(token)) && !numbers) continue;
+      if ((is_markup(document.form(token)) && !numbers) || is_stray_ending(document, token)) continue;
       if (size == longest_piece) {
         if (count(batches.back().tokens) >= batch_words) batches.emplace_back();
         batches.back().pieces.push_back({count(batches.back().tokens), 0});
@@ -59,9 +60,7 @@ const Matrix& score_words(const Annotator& annotator, const Document& document, 
   space.vectors.reset(words, annotator.vectors->dimensions());
   space.states.reset(words, network.width());
   for (int row = 0; row < words; ++row) {
-    const std::string_view written = document.form(batch.tokens[row]);
-    // Code stands where a noun would, and the treebanks have none in backticks.
-    const std::string_view form = is_code(written) ? "software" : written;
+    const std::string_view form = familiar_form(document, batch.tokens[row]);
     annotator.vectors->add_to(space.vectors[row], annotator.vectors->find(form), word_vector_gain);
     for (const WordId feature : word_features(form)) {
       if (const int found = annotator.features[feature]; found >= 0)
@@ -108,6 +107,17 @@ void join_pieces(Document& document) {
       if (token != root && arcs[token].head == nothing)
         arcs[token] = was_skipped ? Dependency{last_word, Relation::punct} : Dependency{root, Relation::parataxis};
       if (!was_skipped) last_word = token;
+    }
+  }
+}
+
+void join_stray_endings(Document& document, LayerSet wanted) {
+  for (const TokenRange sentence : document.sentences) {
+    for (int token = sentence.begin + 1; token < sentence.end; ++token) {
+      if (!is_stray_ending(document, token)) continue;
+      if (wanted.has(Layer::tags)) document.tags[token] = document.tags[token - 1];
+      std::vector<Dependency>& arcs = document.dependencies;
+      if (wanted.has(Layer::dependencies) && arcs[token - 1].head != nothing) arcs[token] = arcs[token - 1];
     }
   }
 }
@@ -161,6 +171,7 @@ void Annotator::annotate(Document& document, LayerSet wanted) const {
     }
   }
   if (wanted.has(Layer::dependencies)) join_pieces(document);
+  join_stray_endings(document, wanted);
   if (wanted.has(Layer::lemmas)) {
     document.lemmas.resize(document.size());
     for_each_block(document.size(), 4096, [&](int begin, int end) {

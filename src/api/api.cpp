@@ -63,6 +63,11 @@ Entity describe_entity(const reconcile::Document& document, const CodePoints& co
                         static_cast<std::size_t>(mention.range.end), std::string(mention_type_names[mention.type]),
                         mention.probability, mention.confidence,
                         static_cast<std::size_t>(sentence - document.sentences.begin())});
+    for (const auto& [antecedent, because] : mention.explanation) {
+      const Span linked = document.original_span(antecedent);
+      mentions.back().antecedent = {code_point(linked.begin), code_point(linked.end)};
+      mentions.back().because = because;
+    }
   }
   EntitySummary summary(document, entity);
   return {id,
@@ -170,6 +175,7 @@ Resolver::Resolver(const std::string& model, const Settings& settings) {
     auto state =
         std::make_shared<State>(State{Model::open(model, with_encoder({}, settings.encoder)), {}, settings.threads});
     state->run.options.threshold = settings.threshold;
+    state->run.options.explains = settings.explain;
     if (!settings.annotator.empty()) state->run.annotation.annotator = open_annotator(settings.annotator);
     if (!settings.names.empty()) state->run.names = std::make_shared<const KnownNames>(read_names_file(settings.names));
     state->run.writing.rewriting = rewriting_of(settings);

@@ -7,6 +7,7 @@
 #include "reconcile/core/log.h"
 #include "reconcile/core/output.h"
 #include "reconcile/core/parallel.h"
+#include "stand_off.h"
 
 namespace reconcile {
 namespace {
@@ -20,7 +21,7 @@ struct Streamed {
 
 Format output_format(const Batch& batch, Format of_input, const std::string& output) {
   if (batch.to) return *batch.to;
-  const Format usual = is_text(of_input) ? Format::pretty : of_input;
+  const Format usual = is_text(of_input) || of_input == Format::brat ? Format::pretty : of_input;
   const Format format = format_of_extension(output).value_or(usual);
   if (format == Format::json) return of_input == Format::e2e ? Format::e2e : Format::jsonl;
   return info(format).write == nullptr ? Format::pretty : format;
@@ -158,7 +159,7 @@ std::size_t write_folder(const Batch& batch) {
   std::size_t failures = 0;
   std::size_t skipped = 0;
   const auto work = [&](const FileTask& task) -> OrderedStep {
-    const WordId stamp = mix(hash_file(task.input), batch.fingerprint);
+    const WordId stamp = mix(hash_input(task.input), batch.fingerprint);
     if (batch.resumes && ledger.has_finished(task, stamp)) return [&] { ++skipped; };
     const std::string id_prefix = fmt::format("f{:012x}", mix(hash_bytes(task.relative_output), 0) >> 16);
     std::optional<std::string> text;
@@ -218,9 +219,11 @@ bool writes_folder(const Batch& batch) {
 
 void Batch::run() const {
   const bool to_folder = writes_folder(*this);
+  const bool to_brat = writes_stand_off(*this, to_folder);
+  if (resumes && to_brat) throw UsageError("--resume does not work with brat files, which you may have corrected");
   if (resumes && !to_folder) throw UsageError("--resume needs an output folder, such as -o out/");
   if (!to_folder) refuse_overwriting(find_files(inputs, input), output);
-  const std::size_t failures = to_folder ? write_folder(*this) : write_one_output(*this, inputs, output);
+  const std::size_t failures = to_brat ? write_stand_off(*this) : to_folder ? write_folder(*this) : write_one_output(*this, inputs, output);
   if (failures > 0)
     throw InputError({}, fmt::format("{} document(s) or file(s) failed", failures),
                      "the warnings above say why; any others were written");

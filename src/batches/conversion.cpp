@@ -28,7 +28,7 @@ Entities expressible(const Record& record, Format format) {
                  std::ranges::any_of(open, [&](TokenRange earlier) { return earlier.crosses(mention.range); })) {
         ++crossing;
       } else {
-        in_pieces += format != Format::conllu && !std::exchange(mention.gaps, {}).empty() ? 1 : 0;
+        in_pieces += !is_any(format, Format::conllu, Format::brat) && !std::exchange(mention.gaps, {}).empty() ? 1 : 0;
         open.push_back(kept.emplace_back(mention).range);
       }
     }
@@ -79,6 +79,7 @@ std::string convert_record(Record& record, Format format, const WriteOptions& op
   if (format == record.format && has_words && !record.is_dialect && !needs_name)
     return record.source + (record.source.ends_with('\n') ? "" : "\n");
   Entities entities = expressible(record, format);
+  if (format == Format::brat) return write_record(record, {std::move(entities)}, format, options);
   if (!has_words) {
     complete_layers(record.document);
     describe(record.document, entities);

@@ -85,6 +85,11 @@ WordId hash_file(const std::string& path) {
   return hash;
 }
 
+WordId hash_input(const std::string& path) {
+  if (format_of_extension(path) != Format::brat) return hash_file(path);
+  return mix(hash_file(path), hash_file(fs::path(path).replace_extension(".txt")));
+}
+
 Ledger::Ledger(const std::string& folder) : path_(fs::path(folder) / ledger_name), file_(nullptr, std::fclose) {
   std::error_code absent;
   const std::string lines = fs::exists(path_, absent) ? read_file(path_) : "";

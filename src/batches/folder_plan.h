@@ -15,6 +15,8 @@ struct FileTask {
 };
 
 WordId hash_file(const std::string& path);
+/// With its text, for a stand-off file.
+WordId hash_input(const std::string& path);
 
 /// A hidden file in the output folder that says what each output was made from. The last line about a file holds.
 class Ledger {

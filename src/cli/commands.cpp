@@ -9,7 +9,7 @@ std::vector<Command> commands() {
       {"verbose,v", Flag::Takes::nothing, "", "log details"},
       {"help,h", Flag::Takes::nothing, "", "show this help"},
       {"version", Flag::Takes::nothing, "", "show the version"}};
-  std::vector<Command> all{resolve_command(), train_command(),   import_command(), score_command(), analyze_command(),
+  std::vector<Command> all{resolve_command(), train_command(),   import_command(), export_command(), score_command(), analyze_command(),
                            compare_command(), convert_command(), model_command(),  manual_command()};
   for (Command& command : all) std::ranges::copy(common_flags, std::back_inserter(command.flags));
   return all;
@@ -30,6 +30,8 @@ Batch batch_from(const Arguments& arguments) {
               .output = arguments.output(),
               .to = arguments.output_format(),
               .keeps_going = arguments.has("keep-going")};
+  // Scripts rely on these commands reading a folder's ".txt" files.
+  batch.input.prefers_stand_off = false;
   if (batch.inputs.empty()) batch.inputs.emplace_back(standard_stream);
   return batch;
 }

@@ -27,6 +27,7 @@ struct Command {
 Command resolve_command();
 Command train_command();
 Command import_command();
+Command export_command();
 Command score_command();
 Command analyze_command();
 Command compare_command();

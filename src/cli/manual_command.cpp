@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "reconcile/pairwise/features.h"
 
 namespace reconcile::cli {
 namespace {
@@ -87,7 +88,8 @@ std::string zsh_completion() {
 
 void manual(const Arguments& arguments) {
   const std::string kind = join(arguments.positional(), " ");
-  if (!is_any(kind, "man", "bash", "zsh")) throw UsageError("manual takes man, bash or zsh");
+  if (kind == "features") return write_file(arguments.output(), feature::manual_page());
+  if (!is_any(kind, "man", "bash", "zsh")) throw UsageError("manual takes features, man, bash or zsh");
   write_file(arguments.output(), kind == "man" ? man_page() : kind == "bash" ? bash_completion() : zsh_completion());
 }
 
@@ -95,8 +97,8 @@ void manual(const Arguments& arguments) {
 
 Command manual_command() {
   return {"manual",
-          "write the manual page, or a shell's completions",
-          "reconcile manual man|bash|zsh",
+          "write the manual page, a shell's completions, or Reconcile's features",
+          "reconcile manual man|bash|zsh|features",
           {flag::output},
           "  reconcile manual man | man -l -\n"
           "  source <(reconcile manual bash)\n",

@@ -19,6 +19,10 @@ void model(const Arguments& arguments) {
   if (words.size() == 1 && words[0] == "list") return write_report(arguments, list_models(as_json));
   if (words.size() != 2 || !is_any(words[0], "info", "pull"))
     throw UsageError("model takes 'list', 'info MODEL' or 'pull MODEL'");
+  if (arguments.has("weights")) {
+    if (words[0] != "info") throw UsageError("--weights goes with 'model info'");
+    return write_report(arguments, describe_weights(words[1], as_json));
+  }
   write_report(arguments, words[0] == "info" ? describe_model(words[1], as_json) : pull(words[1], arguments));
 }
 
@@ -27,11 +31,12 @@ void model(const Arguments& arguments) {
 Command model_command() {
   return {"model",
           "list the built-in models, describe one, or fetch its encoder",
-          "reconcile model list [--json]\n       reconcile model info NAME|FILE [--json]\n"
+          "reconcile model list [--json]\n       reconcile model info NAME|FILE [--weights] [--json]\n"
           "       reconcile model pull NAME|FILE [--encoder DIR]",
-          {flag::json, flag::encoder, flag::set},
+          {flag::json, {"weights", Flag::Takes::nothing, "", "show the thresholds and the largest weights, by feature"}, flag::encoder, flag::set},
           "  reconcile model list\n"
           "  reconcile model info --json my.model\n"
+          "  reconcile model info --weights reconcile\n"
           "  reconcile model pull accurate\n",
           model};
 }

@@ -4,6 +4,7 @@
 #include "reconcile/core/log.h"
 #include "reconcile/metrics/report.h"
 #include "reconcile/training/annotator_training.h"
+#include "reconcile/training/entity_training.h"
 #include "reconcile/training/referent_training.h"
 #include "reconcile/training/speaker_training.h"
 #include "reconcile/training/training.h"
@@ -60,10 +61,15 @@ void make_model(const Arguments& arguments, const std::string& config_name, cons
     trained = train_speaker_file(setup, arguments.input_options());
     flags = "--set speaker_model=" + shown_path;
   } else if (has_section(config, "referent_training")) {
-    ReferentSetup setup(config);
+    StageSetup setup(config, "referent_training");
     override_corpus(arguments, setup.corpus, path);
     trained = train_referent_file(setup, arguments.input_options());
     flags = "--set referent_model=" + shown_path;
+  } else if (has_section(config, "entity_training")) {
+    StageSetup setup(config, "entity_training");
+    override_corpus(arguments, setup.corpus, path);
+    trained = train_entity_file(setup, arguments.input_options());
+    flags = "--set entity_model=" + shown_path;
   } else {
     Setup setup(config);
     override_corpus(arguments, setup.corpus, path);
@@ -80,11 +86,33 @@ void make_model(const Arguments& arguments, const std::string& config_name, cons
       fmt::format("Scores on dev:\n{}\nTo use the model:\n  reconcile resolve {} INPUT\n", trained.dev_report, flags));
 }
 
+void cross_validate(const Arguments& arguments, int folds) {
+  if (arguments.has("output") || arguments.has("examples"))
+    throw UsageError("--folds only prints scores; leave it out to write a model or examples");
+  std::vector<Tally> tallies;
+  for (int fold = 0; fold < folds; ++fold) {
+    const Options config = config_from(arguments, arguments.text("config", ""));
+    for (const char* section : {"annotator", "entity_training", "speaker_training", "referent_training"}) {
+      if (has_section(config, section)) throw UsageError("--folds is for a resolver's config, such as conll.json");
+    }
+    Setup setup(config);
+    if (setup.run.resolver->has_learnt_elsewhere()) throw UsageError("--folds needs a model that learns in this program");
+    override_corpus(arguments, setup.corpus, std::string(standard_stream));
+    setup.initial_model = arguments.text("init", "");
+    setup.corpus.folds = folds;
+    setup.corpus.fold = fold;
+    log::info("fold {} of {}", fold + 1, folds);
+    tallies.push_back(train_model(std::move(setup), arguments.input_options(), annotation_options(arguments)).held_out);
+  }
+  write_report(arguments, folds_table(tallies));
+}
+
 void train(const Arguments& arguments) {
   if (!arguments.has("config"))
     throw UsageError("train needs --config: a JSON file, or one of " + join(shipped_configs(), ", "));
   if (!arguments.positional().empty())
     throw UsageError("give the corpus with --train, not as " + excerpt(arguments.positional()[0]));
+  if (const std::optional<int> folds = arguments.integer("folds", 2)) return cross_validate(arguments, *folds);
   if (arguments.has("examples")) return export_examples(arguments);
   make_model(arguments, arguments.text("config", ""), config_from(arguments, arguments.text("config", "")));
 }
@@ -110,6 +138,7 @@ Command train_command() {
            {"dev", several, "PATH...", "documents to tune on (default: a tenth of train)"},
            {"vectors", one, "FILE", "word2vec or GloVe vectors (default: the built-in table)"},
            {"init", one, "MODEL", "continue from a ranker model, such as default"},
+           {"folds", one, "K", "cross-validate on the training documents, and write no model"},
            {"examples", one, "DIR", "write featurised examples for train_accurate.py, and no model"},
            flag::set,
            {"seed", one, "N", "runs with one seed repeat exactly"},
@@ -123,6 +152,7 @@ Command train_command() {
            flag::encoder},
           "  reconcile train --config conll.json --train train.conll --dev dev.conll\n"
           "  reconcile train --config conll.json --train corpus/ --set clusterer.name=best_first -o best.model\n"
+          "  reconcile train --config conll.json --train corpus/ --folds 5\n"
           "  reconcile train --config ranker.json --init default --train corrected.jsonl\n"
           "  reconcile train --config annotator.json --train treebanks/ --vectors vectors.bin\n",
           train};

@@ -167,9 +167,19 @@ std::vector<std::string> Options::paths(std::string_view key) const {
 }
 
 std::vector<int> Options::selection(std::string_view key, std::span<const std::string_view> names) const {
+  std::vector<std::string> left_out;
+  if (config_->ask(dotted(key), "all").is_object()) {
+    const std::string except = std::string(key) + ".except";
+    if (config_->at(dotted(key)).value("name", Json()) == "all") config_->at(dotted(key)).erase("name");
+    if (config_->at(dotted(key)).size() != 1 || !has(except))
+      fail(key, "is an object with other keys than \"except\"", R"(give "all", a list, or {"except": [...]})");
+    for (const std::string& name : list(except, {})) left_out.emplace_back(names[index_of(except, name, names)]);
+    config_->at(dotted(key)) = "all";
+  }
   std::vector<std::string> chosen = list(key, {"all"});
   if (chosen == std::vector<std::string>{"all"}) {
     chosen.assign(names.begin(), names.end());
+    std::erase_if(chosen, [&](const std::string& name) { return std::ranges::count(left_out, name) > 0; });
     config_->at(dotted(key)) = chosen;
   }
   std::vector<int> positions;

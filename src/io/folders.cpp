@@ -53,7 +53,7 @@ class FolderWalk {
     const fs::path& path = entry.path();
     std::error_code error;
     const fs::file_type type = entry.status(error).type();
-    if (path.filename() == ledger_name) return;
+    if (path.filename() == ledger_name || is_part_of_stand_off(path)) return;
     if (path.filename().string().starts_with('.')) {
       ++skipped_[type == fs::file_type::directory ? "hidden folder(s)" : "hidden file(s)"];
     } else if (type == fs::file_type::not_found) {
@@ -70,7 +70,19 @@ class FolderWalk {
     }
   }
 
+  [[nodiscard]] bool reads_stand_off() const {
+    return options_.format ? options_.format == Format::brat : options_.prefers_stand_off && options_.include.empty();
+  }
+
+  /// The text and the settings that go with ".ann" files.
+  [[nodiscard]] bool is_part_of_stand_off(fs::path file) const {
+    std::error_code absent;
+    return reads_stand_off() && (file.filename() == "annotation.conf" ||
+                                 (file.extension() == ".txt" && fs::exists(file.replace_extension(".ann"), absent)));
+  }
+
   [[nodiscard]] bool is_wanted(const fs::path& file) const {
+    if (reads_stand_off() && options_.include.empty() && file.extension() == ".ann") return true;
     if (options_.include.empty()) return is_found_by_extension(file, options_.format);
     const auto matches = [&](const fs::path& path) { return fnmatch(options_.include.c_str(), path.c_str(), 0) == 0; };
     return matches(file.filename()) || matches(file.lexically_relative(top_)) || matches(file);

@@ -62,6 +62,7 @@ constexpr auto formats = std::to_array<FormatInfo>({
      .write = write_row,
      .head = row_table_head},
     {.name = "json", .extensions = {".json"}, .framing = json_lines, .parse = parse_jsonl},
+    {.name = "brat", .extensions = {".ann"}, .framing = stand_off, .parse = parse_brat, .write = write_brat},
 });
 
 template <class Test>

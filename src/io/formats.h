@@ -10,9 +10,9 @@ namespace reconcile {
 
 using Parser = void(Record&, Depth);
 using Writer = std::string(const Record&, const Resolution&, const WriteOptions&);
-Parser parse_conll, parse_conllu, parse_e2e, parse_jsonl, parse_text, parse_row;
+Parser parse_conll, parse_conllu, parse_e2e, parse_jsonl, parse_text, parse_row, parse_brat;
 Writer write_conll, write_conllu, write_e2e, write_jsonl, write_pretty, write_rewritten, write_html, write_entity_table,
-    write_quotation_table, write_row;
+    write_quotation_table, write_row, write_brat;
 using Head = std::string(const Record&);
 Head entity_table_head, quotation_table_head, row_table_head;
 

@@ -25,6 +25,10 @@ std::string entity_json(const Document& document, const CodePoints& code_point, 
     return fmt::format(R"("text":{},"start":{},"end":{})", as_json(document.original_view(span)),
                        code_point(span.begin), code_point(span.end));
   };
+  const auto list = [](std::vector<std::string> texts) {
+    for (std::string& text : texts) text = as_json(text);
+    return join(texts, ",");
+  };
   std::vector<std::string> mentions;
   for (const Mention& mention : entity) {
     const Span span = document.original_span(mention.range);
@@ -42,13 +46,16 @@ std::string entity_json(const Document& document, const CodePoints& code_point, 
             fmt::format(R"({{{},"probability":{}}})", place(document.original_span(range)), rounded(probability)));
       json += fmt::format(R"(,"alternatives":[{}])", join(alternatives, ","));
     }
+    if (options.with(ExtraField::explanation)) {
+      const auto [antecedent, because] = mention.explanation.empty() ? Explanation() : mention.explanation[0];
+      const Span linked = antecedent.size() == 0 ? Span() : document.original_span(antecedent);
+      json += fmt::format(R"(,"antecedent":{},"because":[{}])",
+                          antecedent.size() == 0 ? "null" : fmt::format(R"({{"start":{},"end":{}}})", code_point(linked.begin), code_point(linked.end)),
+                          list(because));
+    }
     json += '}';
   }
   const EntitySummary summary(document, entity);
-  const auto list = [](std::vector<std::string> texts) {
-    for (std::string& text : texts) text = as_json(text);
-    return join(texts, ",");
-  };
   std::string json = fmt::format(R"({{"id":{},"name":{},"mentions":[{}],"type":"{}","aliases":[{}],"pronouns":[{}])",
                                  id, as_json(summary.name), join(mentions, ","), summary.type, list(summary.aliases),
                                  list(summary.pronouns));

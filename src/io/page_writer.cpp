@@ -49,8 +49,10 @@ std::string write_html(const Record& record, const Resolution& found, const Writ
   for (int id = 0; id < count(entities); ++id) {
     const std::string name = shortened(entity_name(document, entities[id]));
     for (const Mention& mention : entities[id]) {
-      marks.push_back({document.with_whole_contractions(mention.range), id,
-                       mention.probability ? fmt::format("{}, probability {:.2f}", name, *mention.probability) : name});
+      std::string note = mention.probability ? fmt::format("{}, probability {:.2f}", name, *mention.probability) : name;
+      for (const auto& [antecedent, because] : mention.explanation)
+        note += fmt::format("\nLinked to {}: {}", excerpt(on_one_line(document.phrase(antecedent))), join(because, ", "));
+      marks.push_back({document.with_whole_contractions(mention.range), id, std::move(note)});
     }
   }
   html::sort_marks(marks);

@@ -136,7 +136,7 @@ bool RecordReader::starts_json_values() {
 }
 
 std::optional<Format> RecordReader::settle_format(std::optional<Format> stated) {
-  if (is_any(stated, Format::html, Format::subtitles, Format::csv)) return stated;
+  if (is_any(stated, Format::html, Format::subtitles, Format::csv, Format::brat)) return stated;
   if (stated == Format::json) {
     if (starts_json_values()) return stated;
     refuse_wrapped_json(lines_->peek_bytes(), lines_->location());
@@ -169,7 +169,7 @@ bool RecordReader::open_next_file() {
   if (is_text(stated)) lines.limit_lines(max_document_bytes + byte_order_mark.size());
   if (stated == Format::csv) lines.limit_lines(2 * max_document_bytes);
   begun_.format = settle_format(stated).value_or(Format::text);
-  owes_text_ = is_text(begun_.format);
+  owes_text_ = is_text(begun_.format) || begun_.format == Format::brat;
   if (begun_.format == Format::csv) {
     if (!options_.format && options_.text_field.empty()) refuse_foreign_start(lines.peek_bytes(), begun_.location.file);
     rows_.emplace(lines, options_.text_field.empty() ? "text" : options_.text_field,

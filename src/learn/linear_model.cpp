@@ -12,8 +12,8 @@ void LinearModel::train(std::vector<LinearExample> examples, const LinearSetting
   std::vector<float> gradient(weights.size());
   for (int epoch = 0; epoch < settings.epochs; ++epoch) {
     random.shuffle(examples);
-    for (const auto& [options, right] : examples) {
-      std::vector<float> errors = probabilities(options);
+    for (const auto& [options, right, priors] : examples) {
+      std::vector<float> errors = probabilities(options, priors);
       errors[right] -= 1;
       // Summed first, since a feature that all the options have must not move.
       for (int i = 0; i < count(options); ++i) {
@@ -37,9 +37,9 @@ float LinearModel::score(std::span<const std::uint32_t> features) const {
   return sum;
 }
 
-std::vector<float> LinearModel::probabilities(const std::vector<FeatureIds>& options) const {
+std::vector<float> LinearModel::probabilities(const std::vector<FeatureIds>& options, std::span<const float> priors) const {
   std::vector<float> scores(options.size());
-  for (int i = 0; i < count(options); ++i) scores[i] = score(options[i]);
+  for (int i = 0; i < count(options); ++i) scores[i] = score(options[i]) + (priors.empty() ? 0 : priors[i]);
   softmax(scores.data(), count(scores));
   return scores;
 }

@@ -34,11 +34,11 @@ void reduce_dimensions(Matrix& vectors, int dimensions) {
   vectors = std::move(reduced);
 }
 
-WordVectors::WordVectors(VectorFile file) {
+WordVectors::WordVectors(VectorFile file, VectorLength length) {
   std::vector<WordId> ids(file.words.size());
   std::ranges::transform(file.words, ids.begin(), hash_bytes);
   index_ = FeatureIndex(ids);
-  normalise_rows(file.vectors);
+  if (length == VectorLength::unit) normalise_rows(file.vectors);
   table_ = ByteMatrix(file.vectors);
 }
 

@@ -9,8 +9,8 @@ namespace {
 
 class Extractor {
  public:
-  explicit Extractor(const Context& context)
-      : context_(context), document_(context.document), headed_(document_.size()), reach_(document_.size() + 1) {}
+  Extractor(const Context& context, DroppedNames dropped)
+      : context_(context), document_(context.document), dropped_(dropped), headed_(document_.size()), reach_(document_.size() + 1) {}
 
   std::vector<TokenRange> extract() {
     for (const TokenRange phrase : noun_phrases(document_, context_.tree)) offer(widen_to_names(phrase));
@@ -27,13 +27,33 @@ class Extractor {
     for (const TokenRange name : names_inside_names(context_)) {
       if (!crosses_accepted(name)) accepted_.push_back(name);
     }
-    std::sort(accepted_.begin(), accepted_.end());
-    accepted_.erase(std::unique(accepted_.begin(), accepted_.end()), accepted_.end());
-    return std::move(accepted_);
+    return sorted();
+  }
+
+  /// Call after `extract`.
+  std::vector<TokenRange> add_other_phrases() {
+    const auto add = [&](TokenRange range) {
+      if (!is_junk(range) && !crosses_accepted(range)) accept(range);
+    };
+    std::ranges::for_each(noun_phrases(document_, context_.tree), add);
+    for (int head = 0; head < document_.size(); ++head) {
+      if (heads_noun_phrase(document_, context_.tree, head))
+        std::ranges::for_each(noun_phrase_spans(document_, context_.tree, head), add);
+    }
+    return sorted();
   }
 
  private:
-  static bool is_extracted(NameType type) { return !is_numeric(type) && type != NameType::norp; }
+  std::vector<TokenRange> sorted() {
+    std::sort(accepted_.begin(), accepted_.end());
+    accepted_.erase(std::unique(accepted_.begin(), accepted_.end()), accepted_.end());
+    return accepted_;
+  }
+
+  [[nodiscard]] bool is_extracted(NameType type) const {
+    if (dropped_ == DroppedNames::numeric) return !is_numeric(type) && type != NameType::norp;
+    return !is_any(type, NameType::cardinal, NameType::money, NameType::norp);
+  }
 
   /// The last span accepted for a head. If it is a coordination, its first conjunct may follow.
   struct Headed {
@@ -94,6 +114,7 @@ class Extractor {
     if (is_junk(range)) return;
     const int root = root_of(document_, context_.tree, range);
     const TokenRange name = name_at(root);
+    if (dropped_ == DroppedNames::as_in_paper && name.contains(range) && !is_extracted(context_.name_type(root))) return;
     if (name.contains(range) && name.size() > range.size() && context_.name_type(root) == NameType::person &&
         name.end > range.end && context_.tag(range.end) != Tag::POS) {
       return;
@@ -103,6 +124,10 @@ class Extractor {
     if ((headed.range.size() > 0 && !is_first_conjunct) || crosses_accepted(range)) return;
     const int conjunct = context_.tree.child(root, Relation::conj);
     headed = {range, conjunct != nothing && range.contains(conjunct) ? conjunct : nothing};
+    accept(range);
+  }
+
+  void accept(TokenRange range) {
     accepted_.push_back(range);
     for (const int edge : {range.begin, range.end}) {
       TokenRange& reach = reach_[edge];
@@ -113,6 +138,7 @@ class Extractor {
 
   const Context& context_;
   const Document& document_;
+  DroppedNames dropped_;
   std::vector<Headed> headed_;
   std::vector<TokenRange>
       reach_;  ///< At each gap between tokens, the union of the accepted spans that begin or end there.
@@ -154,6 +180,12 @@ std::vector<TokenRange> names_inside_names(const Context& context) {
   return found;
 }
 
-std::vector<TokenRange> extract_elements(const Context& context) { return Extractor(context).extract(); }
+std::vector<TokenRange> extract_elements(const Context& context, DroppedNames dropped) { return Extractor(context, dropped).extract(); }
+
+std::vector<TokenRange> extract_noun_phrases(const Context& context) {
+  Extractor extractor(context, DroppedNames::numeric);
+  extractor.extract();
+  return extractor.add_other_phrases();
+}
 
 }  // namespace reconcile

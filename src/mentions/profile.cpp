@@ -36,6 +36,7 @@ class Describer {
     mention.shown = mention.label;
     cut_label(mention);
     show_holder_of_office(mention);
+    mention.is_role = is_role(mention);
     describe_known(mention);
     return mention;
   }
@@ -202,6 +203,18 @@ class Describer {
     if (is_qualified || !is_capitalised(document_.form(label.begin))) mention.shown.begin = name;
   }
 
+  [[nodiscard]] bool is_role(const Profile& mention) const {
+    const WordClasses head = context_.classes[mention.head];
+    if (!mention.is_proper || mention.is_coordination || mention.label.last() != mention.head ||
+        !(head.is_title() || head.has(WordClass::male_noun, WordClass::female_noun)))
+      return false;
+    // "Stephen King" is a name, and so is "King" where the name finder says so.
+    for (int token = mention.label.begin; token < mention.head; ++token) {
+      if (is_proper_noun(context_.tag(token))) return false;
+    }
+    return mention.name_type != NameType::person || mention.label.size() > 1 || mention.role == Relation::vocative;
+  }
+
   /// The name finder may take an office's last word for a first name.
   [[nodiscard]] int start_after_office(TokenRange name) const {
     const bool has_office = name.size() > 2 && name.begin > 0 &&
@@ -319,7 +332,8 @@ Mention Profile::mention() const {
           .type = type(),
           .label = shown,
           .denotes = denotes,
-          .narrates = is(PronounGroup::i) && !voice.is_quoted()};
+          .narrates = is(PronounGroup::i) && !voice.is_quoted(),
+          .is_role = is_role};
 }
 
 Profiles describe_mentions(const Context& context, const std::vector<TokenRange>& ranges) {

@@ -37,6 +37,24 @@ std::string f1_table(std::string_view heading, const std::vector<NamedTally>& ro
   return table + "\n";
 }
 
+std::string folds_table(const std::vector<Tally>& folds) {
+  const auto size = static_cast<double>(folds.size());
+  std::vector<NamedTally> rows(folds.size());
+  for (int i = 0; i < count(folds); ++i) rows[i] = {std::to_string(i + 1), folds[i]};
+  std::string means = "Mean     ";
+  std::string spreads = "Spread   ";
+  for (int metric = 0; metric < count(metric_titles.names); ++metric) {
+    const auto f1 = [&](const Tally& fold) { return fold.score(static_cast<Metric>(metric)).f1; };
+    double mean = 0;
+    double variance = 0;
+    for (const Tally& fold : folds) mean += f1(fold) / size;
+    for (const Tally& fold : folds) variance += std::pow(f1(fold) - mean, 2) / (size - 1);
+    means += fmt::format("{:9.2f}", truncated_percent(mean));
+    spreads += fmt::format("{:9.2f}", truncated_percent(std::sqrt(variance)));
+  }
+  return fmt::format("{}{}\n{}\n", f1_table("Fold (F1)", rows), means, spreads);
+}
+
 std::string score_table(const Tally& total, const std::vector<NamedTally>& documents) {
   std::string table = documents.empty() ? "" : f1_table("Document (F1)", documents) + "\n";
   table += fmt::format("{:<9}{:>8}{:>11}{:>8}\n", "Metric", "Recall", "Precision", "F1");

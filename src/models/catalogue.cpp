@@ -62,7 +62,7 @@ ModelFile find_model(const std::string& name_or_path) {
 std::vector<std::string> built_in_resolvers() {
   std::vector<std::string> names;
   for (const auto& [name, card] : cards().items()) {
-    if (!is_any(name, "annotator", "speakers", "referents")) names.push_back(name);
+    if (!is_any(name, "annotator", "entities", "speakers", "referents")) names.push_back(name);
   }
   return names;
 }

@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <limits>
 
+#include "learnt_finder.h"
 #include "reconcile/accurate/accurate_resolver.h"
 #include "reconcile/core/files.h"
 #include "reconcile/core/resources.h"
-#include "reconcile/mentions/finders.h"
 #include "reconcile/pairwise/classifier.h"
 #include "reconcile/pairwise/clusterer.h"
 #include "reconcile/pairwise/pairwise_resolver.h"
@@ -23,11 +23,11 @@ namespace fs = std::filesystem;
 
 struct ResolverKind {
   std::string_view name;
-  std::unique_ptr<Resolver> (*make)(const Options&);
+  std::unique_ptr<Resolver> (*make)(const Options&, MentionFinders);
 };
 
-std::unique_ptr<Resolver> make_any_sieve(const Options& config) {
-  return config.has("recall_model") ? make_recall_resolver(config) : std::make_unique<SieveResolver>(config);
+std::unique_ptr<Resolver> make_any_sieve(const Options& config, MentionFinders finders) {
+  return config.has("recall_model") ? make_recall_resolver(config, finders) : std::make_unique<SieveResolver>(config, finders);
 }
 
 constexpr auto resolver_kinds = std::to_array<ResolverKind>({
@@ -111,7 +111,7 @@ std::vector<std::string> stage_choices() {
     for (const std::string_view name : stage_names(table)) choices.push_back(fmt::format("{}={}", key, name));
   };
   add("resolver", std::span<const ResolverKind>(resolver_kinds));
-  add("extractor.name", mention_finders());
+  add("extractor.name", all_mention_finders());
   add("classifier.name", classifiers());
   add("clusterer.name", clusterers());
   return choices;
@@ -122,7 +122,7 @@ RunSetup::RunSetup(const Options& config) {
     config.fail("annotator", "describes an annotator, not a resolver", "give its model to --annotator");
   const auto& chosen = config.stage<ResolverKind>("resolver", resolver_kinds);
   kind = chosen.name;
-  resolver = chosen.make(config);
+  resolver = chosen.make(config, all_mention_finders());
   run_config = config.dump_asked();
 }
 
@@ -143,7 +143,7 @@ std::string finish_config(const Options& config) {
   config.reject_unknown_keys();
   Options portable(config.dump(), "");
   for (const std::string_view key :
-       {"train", "dev", "vectors", "lexicon", "data", "encoder", "speaker_model", "referent_model"})
+       {"train", "dev", "vectors", "lexicon", "data", "encoder", "speaker_model", "referent_model", "entity_model"})
     portable.erase(key);
   return portable.dump();
 }

@@ -24,6 +24,8 @@ constexpr std::array keys_free_after_training{"extractor",
                                               "speaker_model",
                                               "referents",
                                               "referent_model",
+"entities",
+"entity_model",
                                               "encoder",
                                               "precision",
                                               "ontonotes_conventions",
@@ -36,6 +38,7 @@ std::string top_key(const std::string& assignment) { return assignment.substr(0,
 void refuse_fixed_keys(const ModelFile& file, const std::vector<std::string>& overrides) {
   for (const std::string& assignment : overrides) {
     const std::string key = top_key(assignment);
+    if (assignment.starts_with("classifier.scores=")) continue;
     const bool is_known = Options(training_config(file), "").has(key) || std::ranges::count(corpus_keys, key) > 0;
     if (!is_known || std::ranges::count(keys_free_after_training, key) > 0) continue;
     throw InputError({"--set"}, fmt::format("config key '{}' is fixed once a model is trained", key),
@@ -49,9 +52,9 @@ std::string run_config(const ModelFile& file) {
     throw InputError({file.name()}, "describes an annotator, not a resolver", "give it to --annotator");
   if (Manifest::of(file).kind == "speakers")
     throw InputError({file.name()}, "finds speakers, and is not a resolver", "give it to --set speaker_model=FILE");
-  if (Manifest::of(file).kind == "referents")
+  if (const std::string kind = Manifest::of(file).kind; is_any(kind, "referents", "entities"))
     throw InputError({file.name()}, "is one stage of a resolver, and not a whole one",
-                     "give it to --set referent_model=FILE");
+                     fmt::format("give it to --set {}_model=FILE", kind == "entities" ? "entity" : "referent"));
   const auto saved = file.get<std::string>("config");
   return file.version() == 1 ? RunSetup(Options(saved, file.name())).run_config : saved;
 }
@@ -112,6 +115,14 @@ Resolution without_non_mentions(Resolution found, const Document& document, cons
   return found;
 }
 
+Resolution finished(Resolution found, const ResolveOptions& options) {
+  found.number_parties();
+  if (!options.explains) return found;
+  std::ranges::for_each(found.entities, settle_explanations);
+  std::ranges::for_each(found.bystanders, settle_explanations);
+  return found;
+}
+
 }  // namespace
 
 Model::Model(std::string name, RunSetup setup, std::optional<Lexicon> lexicon,
@@ -151,6 +162,11 @@ Model Model::for_config(const std::string& config_path, const std::vector<std::s
   Setup setup(open_config(config_path, overrides));
   if (setup.run.resolver->is_rule_based()) return from_rules(config_path, std::move(setup), overrides);
   const std::string path = default_model_path(config_path);
+  const std::string scores = Options(setup.saved_config, "").values()["classifier.scores"];
+  if (!std::filesystem::exists(path) && !scores.empty()) {
+    log::info("no {} here, so the threshold is 0.5; 'reconcile train' sets one on dev", path);
+    return {config_path, std::move(setup.run), std::nullopt};
+  }
   if (!std::filesystem::exists(path)) {
     throw InputError(
         {config_path}, fmt::format("this config needs training, and there is no {} here", path),
@@ -160,12 +176,14 @@ Model Model::for_config(const std::string& config_path, const std::vector<std::s
   apply_overrides(trained, overrides);
   std::vector<std::string> ignored = changed_keys(setup.saved_config, trained.dump());
   // `train` has options for these, so they often differ.
-  std::erase_if(ignored, [](const std::string& key) { return is_any(key, "description", "seed", "mentions"); });
+  std::erase_if(ignored, [](const std::string& key) { return is_any(key, "description", "seed", "mentions", "classifier.scores"); });
   if (!ignored.empty()) {
     log::warn("{}: {} was trained with another {}, and runs as it was trained; train it again, or use --set",
               config_path, path, join(ignored, ", "));
   }
-  return open("./" + path, overrides);
+  std::vector<std::string> settings = overrides;
+  if (!scores.empty()) settings.push_back("classifier.scores=" + scores);
+  return open("./" + path, settings);
 }
 
 const Lexicon& Model::lexicon() const { return lexicon_ ? *lexicon_ : built_in_lexicon(); }
@@ -182,8 +200,7 @@ Resolution Model::resolve(const Document& document, const ResolveOptions& option
   const Context context(document, lexicon());
   if (!wants_quotations || resolver().finds_speakers()) {
     Resolution found = without_non_mentions(resolver().resolve(context, options), document, options);
-    found.number_parties();
-    return found;
+    return finished(std::move(found), options);
   }
   // The speakers are found among the finished entities, and change none of them.
   ResolveOptions keeping = options;
@@ -202,14 +219,13 @@ Resolution Model::resolve(const Document& document, const ResolveOptions& option
     }
   }
   for (Entity& entity : all) found.add(std::move(entity), options.singletons);
-  found.number_parties();
-  return found;
+  return finished(std::move(found), options);
 }
 
 ModelFile Model::to_file(const std::string& training_config) const {
   ModelFile file;
   Options portable(setup_.run_config, "");
-  for (const char* path : {"encoder", "speaker_model", "referent_model"}) portable.erase(path);
+  for (const char* path : {"encoder", "speaker_model", "referent_model", "entity_model"}) portable.erase(path);
   file.put("config", portable.dump());
   file.put("training", training_config);
   file.put("lexicon", lexicon());

@@ -41,7 +41,9 @@ std::string write_resolved(Record& record, const Resolution& found, Format forma
 
 std::string resolve_record(const Model& model, const ResolveRun& run, Record& record, Format format) {
   parse_record(record, Depth::all_layers);
-  return write_resolved(record, resolve_parsed(model, run, record, shows_quotations(format, run.writing)), format,
+  ResolveRun explained = run;
+  explained.options.explains = format == Format::html || run.writing.with(ExtraField::explanation);
+  return write_resolved(record, resolve_parsed(model, explained, record, shows_quotations(format, run.writing)), format,
                         run.writing);
 }
 

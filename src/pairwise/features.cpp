@@ -146,67 +146,67 @@ Value pro_resolve(const Pair& p) {
 
 // Add only to the end: a model's weights are in this order.
 constexpr auto table = std::to_array<Feature>({
-    {"SoonStr", 2, soon_str},
-    {"ProStr", 2, pro_str},
-    {"ProComp", 2, pro_comp},
-    {"PNStr", 3, pn_str},
-    {"WordsStr", 2, words_str},
-    {"WordOverlap", 2, word_overlap},
-    {"Modifier", 2, modifier},
-    {"PNSubstr", 3, pn_substr},
-    {"WordsSubstr", 2, words_substr},
-    {"Pronoun1", 2, pronoun1},
-    {"Pronoun2", 2, pronoun2},
-    {"Definite1", 2, definite1},
-    {"Definite2", 2, definite2},
-    {"Demonstrative2", 2, demonstrative2},
-    {"Embedded1", 2, embedded1},
-    {"Embedded2", 2, embedded2},
-    {"InQuote1", 2, in_quote1},
-    {"InQuote2", 2, in_quote2},
-    {"BothProperNouns", 3, both_proper_nouns},
-    {"BothInQuotes", 3, both_in_quotes},
-    {"BothEmbedded", 3, both_embedded},
-    {"BothPronouns", 3, both_pronouns},
-    {"BothSubjects", 3, both_subjects},
-    {"Subject1", 2, subject1},
-    {"Subject2", 2, subject2},
-    {"Appositive", 2, appositive},
-    {"MaximalNP", 2, maximal_np},
-    {"Gender", 4, gender},
-    {"Number", 3, number},
-    {"Animacy", 3, animacy},
-    {"SentNum", numeric, sent_num},
-    {"ParNum", numeric, par_num},
-    {"Alias", 2, alias},
-    {"IAntes", 2, i_antes},
-    {"Span", 2, span},
-    {"Binding", 2, binding},
-    {"Contraindices", 2, contraindices},
-    {"Syntax", 2, syntax},
-    {"ClosestComp", 2, closest_comp},
-    {"Indefinite", 2, indefinite},
-    {"Prednom", 2, prednom},
-    {"Indefinite1", 2, indefinite1},
-    {"Pronoun", 2, pronoun},
-    {"ContainsPN", 2, contains_pn},
-    {"Constraints", 2, constraints},
-    {"ProperNoun", 2, proper_noun},
-    {"Agreement", 3, agreement},
-    {"ProperName", 2, proper_name},
-    {"WordNetClass", 3, word_net_class},
-    {"WordNetDist", numeric, word_net_dist},
-    {"WordNetSense", numeric, word_net_sense},
-    {"Subclass", 2, subclass},
-    {"RuleResolve", 2, rule_resolve},
-    {"SameSentence", 2, same_sentence},
-    {"ConsecutiveSentences", 2, consecutive_sentences},
-    {"WNSynonyms", 2, wn_synonyms},
-    {"Quantity", 2, quantity},
-    {"ProResolve", 2, pro_resolve},
-    {"SameParagraph", 2, same_paragraph},
-    {"HeadMatch", 2, head_match},
-    {"PairType", 16, pair_type},
+    {"SoonStr", 2, soon_str, "strings", "Their words are equal but for determiners, and neither is a pronoun, a stop word or holds a number"},
+    {"ProStr", 2, pro_str, "strings", "They are the same pronoun"},
+    {"ProComp", 2, pro_comp, "agreement", "They are not two pronouns that differ in gender, number or person, with both or neither quoted"},
+    {"PNStr", 3, pn_str, "names", "Their names have the same words. Unknown unless both are names"},
+    {"WordsStr", 2, words_str, "strings", "Their words are equal, and neither is a pronoun or a stop word"},
+    {"WordOverlap", 2, word_overlap, "strings", "They share a content word, do not overlap, and neither is a name"},
+    {"Modifier", 2, modifier, "strings", "Both have modifiers, and one has all the other's"},
+    {"PNSubstr", 3, pn_substr, "names", "One name has all the content words of the other. Unknown unless both are names"},
+    {"WordsSubstr", 2, words_substr, "strings", "One has all the content words of the other, and they do not overlap; with the limits of SoonStr"},
+    {"Pronoun1", 2, pronoun1, "kinds", "The earlier is a pronoun"},
+    {"Pronoun2", 2, pronoun2, "kinds", "The later is a pronoun"},
+    {"Definite1", 2, definite1, "kinds", R"(The earlier starts with "the", and is no name)"},
+    {"Definite2", 2, definite2, "kinds", R"(The later starts with "the", and is no name)"},
+    {"Demonstrative2", 2, demonstrative2, "kinds", R"(The later starts with "this", "that", "these" or "those")"},
+    {"Embedded1", 2, embedded1, "kinds", "The earlier is one word that modifies a noun"},
+    {"Embedded2", 2, embedded2, "kinds", "The later is one word that modifies a noun"},
+    {"InQuote1", 2, in_quote1, "speech", "The earlier is in a quotation or a turn"},
+    {"InQuote2", 2, in_quote2, "speech", "The later is in a quotation or a turn"},
+    {"BothProperNouns", 3, both_proper_nouns, "kinds", "Which of them are proper nouns"},
+    {"BothInQuotes", 3, both_in_quotes, "speech", "Which of them are in a quotation or a turn"},
+    {"BothEmbedded", 3, both_embedded, "kinds", "Which of them are one word that modifies a noun"},
+    {"BothPronouns", 3, both_pronouns, "kinds", "Which of them are pronouns"},
+    {"BothSubjects", 3, both_subjects, "syntax", "Which of them are subjects"},
+    {"Subject1", 2, subject1, "syntax", "The earlier is a subject"},
+    {"Subject2", 2, subject2, "syntax", "The later is a subject"},
+    {"Appositive", 2, appositive, "syntax", "They are in apposition"},
+    {"MaximalNP", 2, maximal_np, "syntax", "They are not parts of one larger mention, or else Appositive, Prednom or Quantity holds"},
+    {"Gender", 4, gender, "agreement", "Their genders do not clash. Same if both are masculine or both feminine"},
+    {"Number", 3, number, "agreement", "Their numbers agree. An organisation agrees with a plural pronoun"},
+    {"Animacy", 3, animacy, "agreement", R"(Both are animate, or neither. An organisation agrees with all but "he", "she" and "I")"},
+    {"SentNum", numeric, sent_num, "distance", "How many sentences apart they are, from 0 to 10"},
+    {"ParNum", numeric, par_num, "distance", "How many paragraphs apart they are, from 0 to 5"},
+    {"Alias", 2, alias, "names", "They are variants of one name, date or sum, or one is the other's initials"},
+    {"IAntes", 2, i_antes, "speech", R"(One is a quoted "I", and the other its speaker)"},
+    {"Span", 2, span, "syntax", "Neither holds the other, or else Appositive, Prednom or Quantity holds"},
+    {"Binding", 2, binding, "syntax", R"(Neither commands the other in a way that rules out coreference, as "Ann" does "her" in "Ann saw her")"},
+    {"Contraindices", 2, contraindices, "syntax", "The later is not a noun phrase that is joined to the earlier by just a verb or a preposition"},
+    {"Syntax", 2, syntax, "syntax", "Binding and Contraindices both hold, or else Appositive or Prednom does"},
+    {"ClosestComp", 2, closest_comp, "meaning", "The earlier is the nearest mention of the later's WordNet class"},
+    {"Indefinite", 2, indefinite, "kinds", R"(The later does not start with "a", "an" or "one", or else Appositive holds)"},
+    {"Prednom", 2, prednom, "syntax", R"(One is the subject of "be", and the other its predicate)"},
+    {"Indefinite1", 2, indefinite1, "kinds", R"(The later is a name or a pronoun or has a determiner other than "a", or else Appositive holds)"},
+    {"Pronoun", 2, pronoun, "kinds", "It is not a pronoun and then a noun phrase, with both or neither quoted"},
+    {"ContainsPN", 2, contains_pn, "names", "They do not each hold a name, with no word shared; or else Appositive, Alias or Prednom holds"},
+    {"Constraints", 2, constraints, "agreement", "Gender and Number hold, and none of Animacy, Span, Contraindices, Pronoun and ContainsPN fails"},
+    {"ProperNoun", 2, proper_noun, "names", "They are not two proper nouns that each have a word of their own, or else Alias holds"},
+    {"Agreement", 3, agreement, "agreement", "Gender, Number and Animacy all hold. Unknown if one of them is"},
+    {"ProperName", 2, proper_name, "names", "They are not two names with no word shared, or else Alias holds"},
+    {"WordNetClass", 3, word_net_class, "meaning", "They share a head, a type or a WordNet class. Unknown if one has no class"},
+    {"WordNetDist", numeric, word_net_dist, "meaning", "The steps between their first senses, up to 20, over 20; 1 for a pronoun"},
+    {"WordNetSense", numeric, word_net_sense, "meaning", "The rank of the first sense that shares a branch with the other's, up to 20, over 20; 1 for a pronoun"},
+    {"Subclass", 2, subclass, "meaning", "They share a head, or one head is a kind of the other"},
+    {"RuleResolve", 2, rule_resolve, "rules", "The rule-based resolver puts them in one chain"},
+    {"SameSentence", 2, same_sentence, "distance", "They are in one sentence"},
+    {"ConsecutiveSentences", 2, consecutive_sentences, "distance", "They are in neighbouring sentences"},
+    {"WNSynonyms", 2, wn_synonyms, "meaning", "They share a head or a WordNet sense"},
+    {"Quantity", 2, quantity, "syntax", R"(They are the two parts of a phrase such as "a loss of $5")"},
+    {"ProResolve", 2, pro_resolve, "rules", "One is a pronoun, and the pronoun rules choose the other for it"},
+    {"SameParagraph", 2, same_paragraph, "distance", "They are in one paragraph"},
+    {"HeadMatch", 2, head_match, "strings", "Their heads are the same word"},
+    {"PairType", 16, pair_type, "kinds", R"(The kinds of the earlier and the later: each a name, a pronoun, a phrase with "the", or other)"},
 });
 constexpr int total = count(table);
 
@@ -221,6 +221,14 @@ std::span<const std::string_view> names() {
     return found;
   }();
   return list;
+}
+
+std::string value_name(const Feature& feature, int value) {
+  constexpr std::array types{"name", "pronoun", "the", "other"};
+  constexpr std::array holders{"both", "neither", "one"};
+  constexpr std::array verdicts{"yes", "no", "unknown", "same"};
+  if (feature.values > count(verdicts)) return std::string(types.at(value / 4)) + "-" + types.at(value % 4);
+  return feature.name.starts_with("Both") ? holders.at(value) : verdicts.at(value);
 }
 
 }  // namespace feature
@@ -261,11 +269,18 @@ void encode_feature(const Pair& pair, Row& row) {
 
 RowBuilder::RowBuilder(const std::vector<int>& features) {
   chosen_.set(0);
+  columns_.push_back({0, "bias"});
   for (const int index : features) {
-    const int values = feature::table[index].values;
-    if (values == feature::numeric) chosen_.numbers[first_column[index]] = 1;
-    for (int i = 0; i < flag_width(values); ++i) chosen_.set(first_column[index] + i);
-    columns_used_ += std::max(flag_width(values), 1);
+    const feature::Feature& each = feature::table[index];
+    const std::string name(each.name);
+    if (each.values == feature::numeric) {
+      chosen_.numbers[first_column[index]] = 1;
+      columns_.push_back({Row::flag_columns + first_column[index], name});
+    }
+    for (int i = 0; i < flag_width(each.values); ++i) {
+      chosen_.set(first_column[index] + i);
+      columns_.push_back({first_column[index] + i, each.values == 2 ? name : name + "=" + value_name(each, i)});
+    }
   }
 }
 

@@ -3,11 +3,6 @@
 namespace reconcile {
 namespace {
 
-// In sentences, as in the paper.
-constexpr int near_reach = 2;
-constexpr int definite_reach = 6;
-constexpr int far_reach = 20;
-
 bool is_first_person(const Profile& mention) { return mention.is_pronoun() && mention.pronoun.person() == 1; }
 
 bool is_definite(const Profile& mention) {
@@ -15,10 +10,11 @@ bool is_definite(const Profile& mention) {
          is_any(mention.determiner, Determiner::the, Determiner::demonstrative, Determiner::possessive);
 }
 
-bool smart_antecedents(const Profiles& mentions, int anaphor, int first, int most, std::vector<int>& found) {
+bool smart_antecedents(const PairGenerator& generator, const Profiles& mentions, int anaphor, int first, std::vector<int>& found) {
   const Profile& m = mentions[anaphor];
-  const int any_reach = is_definite(m) ? definite_reach : near_reach;
-  const int reach = m.is_proper || is_first_person(m) ? far_reach : any_reach;
+  const int most = generator.most;
+  const int any_reach = is_definite(m) ? generator.definite : generator.near;
+  const int reach = m.is_proper || is_first_person(m) ? std::max(generator.far, any_reach) : any_reach;
   bool is_whole = true;
   for (int i = anaphor - 1; i >= 0 && m.sentence - mentions[i].sentence <= reach; --i) {
     if (i < first || count(found) == most) return false;
@@ -37,7 +33,7 @@ bool PairGenerator::antecedents(const Profiles& mentions, int anaphor, const std
                                 std::vector<int>& found) const {
   found.clear();
   const int first = std::max(0, anaphor - window);
-  if (scheme == PairScheme::smart) return smart_antecedents(mentions, anaphor, first, most, found);
+  if (scheme == PairScheme::smart) return smart_antecedents(*this, mentions, anaphor, first, found);
   const bool stops_at_antecedent = scheme == PairScheme::soon && !entity_of.empty();
   if (stops_at_antecedent && entity_of[anaphor] == nothing) return true;
   for (int i = anaphor - 1; i >= first; --i) {

@@ -63,7 +63,7 @@ void Perceptron::train(const std::vector<std::vector<Row>>& documents) {
   Eigen::Map<Eigen::Vector<float, Row::columns>>(weights.data()) = mean.matrix().normalized().cast<float>();
 }
 
-float Perceptron::confidence(const Row& row) const {
+float Perceptron::confidence(const Row& row, const PairId& /*id*/) const {
   float score = 0;
   float squared_length = 0;
   row.for_each_flag([&](int column) {

@@ -56,7 +56,7 @@ nb::list entity_rows(const std::vector<Entity>& listed) {
     nb::list mentions;
     for (const Mention& m : entity.mentions)
       mentions.append(nb::make_tuple(m.text, m.start, m.end, m.byte_start, m.byte_end, m.token_start, m.token_end,
-                                     m.type, m.probability, m.confidence, m.sentence));
+                                     m.type, m.probability, m.confidence, m.sentence, m.antecedent, m.because));
     entities.append(nb::make_tuple(entity.id, entity.name, mentions, entity.type, entity.aliases, entity.pronouns,
                                    entity.members, entity.key));
   }
@@ -108,7 +108,8 @@ NB_MODULE(_native, module) {
       .def_rw("rewrite", &Settings::rewrite)
       .def_rw("rewrite_style", &Settings::rewrite_style)
       .def_rw("rewrite_every", &Settings::rewrite_every)
-      .def_rw("rewrite_confidence", &Settings::rewrite_confidence);
+      .def_rw("rewrite_confidence", &Settings::rewrite_confidence)
+      .def_rw("explain", &Settings::explain);
   nb::class_<Resolver>(module, "Resolver")
       .def(nb::init<std::string, Settings>(), Unlocked())
       .def("resolve_all", resolve_all, Unlocked());

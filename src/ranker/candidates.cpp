@@ -29,7 +29,9 @@ bool is_hopeless(const DocumentFeatures& described, int antecedent, int anaphor)
   if (!a.is_pronoun() && !m.is_pronoun() && described.facts[anaphor].kind != definite &&
       described.facts[anaphor].kind != demonstrative)
     return !a.content.intersects(m.content) && anaphor - antecedent > 4;
-  return animacy_agreement(a, m) == Agreement::clash ||
+  // An animal is "it", and so is a party to a contract.
+  const bool may_be_it = m.is(PronounGroup::it) && !a.is_pronoun() && a.determiner == Determiner::the;
+  return (animacy_agreement(a, m) == Agreement::clash && !may_be_it) ||
          (number_agreement(a, m) == Agreement::clash && !a.is(PronounGroup::they) && !m.is(PronounGroup::they) &&
           !a.is(PronounGroup::we) && !m.is(PronounGroup::we));
 }

@@ -21,7 +21,7 @@ class ConfidenceFinder {
     Entity copied;
     for (const int m : members) {
       const Mention& mention = links_.mentions[m];
-      copied.push_back({.range = mention.range, .type = mention.type, .label = mention.label, .known = mention.known});
+      copied.push_back({.range = mention.range, .type = mention.type, .label = mention.label, .known = mention.known, .is_role = mention.is_role});
     }
     const int named = members.size() == 1 ? members[0] : members[&best_name(document, copied) - copied.data()];
     const bool is_known = known_as(copied) != nothing;

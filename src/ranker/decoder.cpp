@@ -3,7 +3,8 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "links.h"
+#include "entity_scorer.h"
+#include "explanations.h"
 #include "reconcile/mentions/relations.h"
 
 namespace reconcile::ranker {
@@ -45,7 +46,15 @@ class Decoder {
         entity_of_character_(cast_.genders.size(), nothing) {}
 
   Resolution run(const ResolveOptions& options) {
-    for (int m = 0; m < described_.size(); ++m) link(m);
+    if (EntityPractice* practice = options.entity_practice; practice != nullptr || characters_.entities != nullptr) {
+      scorer_.emplace(described_, ranking_, links_,
+                      practice != nullptr ? practice->weights : characters_.entities->weights, practice);
+    }
+    for (int m = 0; m < described_.size(); ++m) {
+      link(m);
+      if (scorer_) scorer_->notice(m);
+    }
+    scorer_.reset();
     if (options.stops_before_speakers) return {group_mentions(mentions_, entity_of_, Singletons::keep)};
     Resolution found{.rewrite_confidence = characters_.rewrite_confidence};
     const speakers::Speeches& speeches = characters_.speeches;
@@ -73,6 +82,7 @@ class Decoder {
       for (const int member : group.people) is_party[member] = true;
     }
     if (calibration_.of_names) add_confidence(described_, ranking_, groups, calibration_, links_);
+    if (options.explains) explain_links(described_, ranking_, characters_.ties, links_);
     Entities entities = gather(is_party);
     name_members(described_.context.document, groups, entities);
     for (Entity& entity : entities) found.add(std::move(entity), options.singletons);
@@ -98,13 +108,13 @@ class Decoder {
     constraints_[m].declare(tie.declared);
     weigh_entities(m);
     if (known != nothing && entity_of_character_[character] != nothing) {
-      join(m, entity_of_character_[character], listed_probability);
+      join(m, entity_of_character_[character], listed_probability, Cause::listed_name);
     } else if (follows(m, tie)) {
       // A term's own words say nothing about what it stands for.
       if (tie.declared != nothing && known == nothing) constraints_[m] = {};
-      join(m, entity_of_[tie.antecedent], tie.probability);
+      join(m, entity_of_[tie.antecedent], tie.probability, Cause::convention);
     } else if (character == nothing || entity_of_character_[character] == nothing) {
-      join_likeliest(m);
+      scorer_ ? join_best_scored(m) : join_likeliest(m);
       if (entity_of_[m] == m) join_by_listed_pronoun(m);
     } else {
       join_character(m, entity_of_character_[character]);
@@ -129,7 +139,7 @@ class Decoder {
     for (int a = m - 1; a >= std::max(0, m - reach) && described_.mentions[a].sentence + 2 >= pronoun.sentence; --a) {
       const int known = mentions_[entity_of_[a]].known != nothing ? mentions_[entity_of_[a]].known : mentions_[a].known;
       if (known != nothing && (described_.context.document.known[known].pronouns & bit_of(pronoun.pronoun.group)) != 0)
-        return join(m, entity_of_[a], probability);
+        return join(m, entity_of_[a], probability, Cause::listed_pronoun);
     }
   }
 
@@ -171,7 +181,7 @@ class Decoder {
     const bool is_lasting_name =
         constraints_[m].has_name() || (mention.is_proper && !is_numeric(mention.name_type) &&
                                        mention.name_type != NameType::date && !mention.is_coordination);
-    if (cast_.character_of[m] == nothing && is_lasting_name && is_free_standing(described_, m)) {
+    if (!scorer_ && cast_.character_of[m] == nothing && is_lasting_name && is_free_standing(described_, m)) {
       // A name means whoever last went by it, however far back.
       const WordId name = word_id(on_one_line(described_.context.document.phrase(mentions_[m].label)));
       const auto [bearer, is_new] = bearer_of_.try_emplace(name, m);
@@ -225,6 +235,13 @@ class Decoder {
     remainder_ = moved + (1 - moved) * remainder_;
   }
 
+  void join_best_scored(int m) {
+    scorer_->rescore(m, std::max(remainder_, least_remainder), by_entity_);
+    if (by_entity_.empty()) return;
+    const double probability = calibration_(by_entity_[0].probability);
+    if (probability > calibration_.threshold) join(m, by_entity_[0].antecedent, probability);
+  }
+
   void join_likeliest(int m) {
     float remainder = remainder_;
     for (const auto [entity, share] : by_entity_) {
@@ -238,13 +255,13 @@ class Decoder {
   /// The cast overrules what earlier links made of the entity, but not a user's threshold.
   void join_character(int m, int entity) {
     const double probability = calibration_(share_of(entity));
-    if (probability > calibration_.threshold) join(m, entity, probability);
+    if (probability > calibration_.threshold) join(m, entity, probability, Cause::cast);
   }
 
-  void join(int m, int entity, double probability) {
+  void join(int m, int entity, double probability, Cause cause = Cause::ranker) {
     constraints_[entity].absorb(constraints_[m]);
     entity_of_[m] = entity;
-
+    links_.causes[m] = cause;
     mentions_[m].probability = static_cast<float>(probability);
   }
 
@@ -270,6 +287,7 @@ class Decoder {
       if (mentions_[inner].type < mentions_[outer].type) {
         mentions_[outer].type = mentions_[inner].type;
         mentions_[outer].label = mentions_[inner].label;
+        mentions_[outer].is_role = mentions_[inner].is_role;
       }
       if (mentions_[outer].known == nothing) mentions_[outer].known = mentions_[inner].known;
       entity_of_[inner] = nothing;
@@ -286,6 +304,7 @@ class Decoder {
   std::vector<Mention>& mentions_ = links_.mentions;
   std::vector<int>& entity_of_ = links_.entity_of;
   std::vector<EntityConstraints>& constraints_ = links_.constraints;
+  std::optional<EntityScorer> scorer_;
   float remainder_ = 1;  ///< The probability that is not on mentions that wait for their speakers.
   std::vector<int> entity_of_character_;
   std::vector<Ranking::Choice> by_entity_;
@@ -299,7 +318,10 @@ Decoding::Decoding(const Options& config, double usual_confidence)
       has_cast(config.flag("cast", true)),
       has_speakers(config.flag("speakers", true)),
       has_referents(config.flag("referents", true)),
+      scores_entities(config.flag("entities", false)),
       rewrite_confidence(static_cast<float>(config.number("rewrite_confidence", usual_confidence, 0, 1))) {
+  for (const std::string& path : config.paths("entity_model"))
+    own_entity_model = std::make_shared<const EntityModel>(ModelFile::open(path).get<EntityModel>("entities"));
   for (const std::string& path : config.paths("referent_model"))
     own_referent_model = std::make_shared<const ReferentModel>(ModelFile::open(path).get<ReferentModel>("referents"));
   for (const std::string& path : config.paths("speaker_model"))
@@ -310,6 +332,9 @@ Decoding::Decoding(const Options& config, double usual_confidence)
 Characters::Characters(const DocumentFeatures& described, const Decoding& decoding)
     : model(decoding.own_speaker_model ? *decoding.own_speaker_model : speakers::SpeakerModel::built_in()),
       referents(decoding.own_referent_model ? *decoding.own_referent_model : ReferentModel::built_in()),
+      entities(decoding.own_entity_model  ? decoding.own_entity_model.get()
+               : decoding.scores_entities ? &EntityModel::built_in()
+                                          : nullptr),
       has_speakers(decoding.has_speakers),
       has_referents(decoding.has_referents),
       rewrite_confidence(decoding.rewrite_confidence),

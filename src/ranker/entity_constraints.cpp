@@ -92,23 +92,28 @@ bool EntityConstraints::has_other_name_than(const EntityConstraints& other) cons
              is_shared);
 }
 
-bool EntityConstraints::conflicts_with(const EntityConstraints& other) const {
+Conflict EntityConstraints::conflict_with(const EntityConstraints& other) const {
   const auto opposed = [&](unsigned left, unsigned right) {
     return ((traits_ & left) != 0 && (other.traits_ & right) != 0) ||
            ((traits_ & right) != 0 && (other.traits_ & left) != 0);
   };
-  if (is_known_ && other.is_known_) return character_ != other.character_;
+  const auto certain_if = [](bool holds) { return holds ? Conflict::certain : Conflict::none; };
+  if (is_known_ && other.is_known_) return certain_if(character_ != other.character_);
   for (const auto& [known, rest] : {std::pair(this, &other), std::pair(&other, this)}) {
     if (known->pronouns_ == 0 || rest->called_ == 0) continue;
-    if ((rest->called_ & ~known->pronouns_) != 0) return true;
-    if (!rest->has_noun_ && rest->character_ == nothing) return false;
+    if ((rest->called_ & ~known->pronouns_) != 0) return Conflict::certain;
+    if (!rest->has_noun_ && rest->character_ == nothing) return Conflict::none;
   }
-  if (declared_ != nothing && other.declared_ != nothing) return declared_ != other.declared_;
-  if (character_ != nothing && other.character_ != nothing) return character_ != other.character_;
-  return opposed(male, female) || opposed(cast, lifeless) || marks_.exclude(other.marks_) ||
-         opposed(not_they | thing, called_they) || contrasts_with(other) || is_other_party_than(other) ||
-         other.is_other_party_than(*this) || opposed(one_person, thing | several | called_they) ||
-         has_other_name_than(other) || other.has_other_name_than(*this);
+  if (declared_ != nothing && other.declared_ != nothing) return certain_if(declared_ != other.declared_);
+  if (character_ != nothing && other.character_ != nothing) return certain_if(character_ != other.character_);
+  if (opposed(male, female) || marks_.exclude(other.marks_) || is_other_party_than(other) ||
+      other.is_other_party_than(*this))
+    return Conflict::certain;
+  if (has_other_name_than(other) || other.has_other_name_than(*this)) return Conflict::name;
+  if (contrasts_with(other)) return Conflict::contrast;
+  if (opposed(cast, lifeless)) return Conflict::lifeless;
+  if (opposed(not_they | thing, called_they)) return Conflict::they;
+  return opposed(one_person, thing | several | called_they) ? Conflict::number : Conflict::none;
 }
 
 void EntityConstraints::cast_as(int character, Gender gender) {

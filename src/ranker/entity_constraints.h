@@ -7,13 +7,17 @@
 
 namespace reconcile::ranker {
 
+/// Why a mention does not fit an entity. All but `certain` are sometimes right, or come from a wrong parse.
+enum class Conflict : std::uint8_t { none, certain, name, contrast, lifeless, they, number };
+
 /// What an entity's mentions have settled about it beyond doubt.
 class EntityConstraints {
  public:
   EntityConstraints() = default;
   EntityConstraints(const Context& context, const Profile& mention);
 
-  [[nodiscard]] bool conflicts_with(const EntityConstraints& other) const;
+  [[nodiscard]] Conflict conflict_with(const EntityConstraints& other) const;
+  [[nodiscard]] bool conflicts_with(const EntityConstraints& other) const { return conflict_with(other) != Conflict::none; }
   [[nodiscard]] bool has_name() const { return !surname_.empty() || !lone_name_.empty(); }
   void absorb(const EntityConstraints& other);
   /// Two characters never meet, and what the cast knows of one replaces what a single name suggests.

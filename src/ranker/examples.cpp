@@ -9,24 +9,6 @@ namespace {
 
 Label label_of(bool is_right) { return is_right ? Label::right : Label::wrong; }
 
-/// Our own spans match the key's by head, since a wrong boundary is not the ranker's to mend.
-std::vector<int> key_entities(const DocumentFeatures& described, const Entities& key) {
-  std::vector<int> entity_of = entity_of_each(ranges_of(described.mentions), key);
-  if (described.source != MentionSource::predicted) return entity_of;
-  const std::vector<TokenRange> ours = ranges_of(described.mentions);
-  std::map<HeadKey, int> entity_in;
-  for (int entity = 0; entity < count(key); ++entity) {
-    for (const Mention& mention : key[entity]) {
-      if (mention.range.size() > 0) entity_in.emplace(head_key_of(described.context, mention.range), entity);
-    }
-  }
-  for (int m = 0; m < described.size(); ++m) {
-    const auto found = entity_in.find(head_key_of(described.context, ours[m]));
-    if (entity_of[m] == nothing && found != entity_in.end()) entity_of[m] = found->second;
-  }
-  return entity_of;
-}
-
 /// In partly labelled text, a name that repeats a word of a labelled name is the same person.
 void spread_names(const DocumentFeatures& described, std::vector<int>& entity_of) {
   const std::vector<int> labelled = entity_of;
@@ -57,6 +39,23 @@ void label_mentions(const DocumentFeatures& described, const Supervision& superv
 }
 
 }  // namespace
+
+std::vector<int> key_entities(const DocumentFeatures& described, const Entities& key) {
+  std::vector<int> entity_of = entity_of_each(ranges_of(described.mentions), key);
+  if (described.source != MentionSource::predicted) return entity_of;
+  const std::vector<TokenRange> ours = ranges_of(described.mentions);
+  std::map<HeadKey, int> entity_in;
+  for (int entity = 0; entity < count(key); ++entity) {
+    for (const Mention& mention : key[entity]) {
+      if (mention.range.size() > 0) entity_in.emplace(head_key_of(described.context, mention.range), entity);
+    }
+  }
+  for (int m = 0; m < described.size(); ++m) {
+    const auto found = entity_in.find(head_key_of(described.context, ours[m]));
+    if (entity_of[m] == nothing && found != entity_in.end()) entity_of[m] = found->second;
+  }
+  return entity_of;
+}
 
 bool is_linked_by_all_conventions(const DocumentFeatures& described, int mention) {
   return described.mentions[mention].is_pronoun() ||

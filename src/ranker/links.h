@@ -7,20 +7,24 @@
 
 namespace reconcile::ranker {
 
+/// The stage that put a mention in its entity.
+enum class Cause : std::uint8_t { ranker, listed_name, listed_pronoun, convention, cast, speaker, statement, referents, role };
+
 /// A document's entities while they are being made. An entity goes by the number of the mention that began it.
 struct Links {
-  explicit Links(int size) : mentions(size), entity_of(size), constraints(size) {}
+  explicit Links(int size) : mentions(size), entity_of(size), constraints(size), causes(size) {}
 
   /// Into an entity with a new number, since others may have joined the one that goes by its own.
   void set_apart(int m, const DocumentFeatures& described) {
     const Profile& mention = described.mentions[m];
-    move(m, count(constraints), std::nullopt);
+    move(m, count(constraints), std::nullopt, Cause::ranker);
     constraints.emplace_back(described.context, mention);
     people.push_back({.as_person = 1, .mentions = 1, .nouns = mention.is_pronoun() ? 0 : 1});
   }
 
-  void move(int m, int entity, std::optional<float> probability) {
+  void move(int m, int entity, std::optional<float> probability, Cause cause) {
     entity_of[m] = entity;
+    causes[m] = cause;
     mentions[m].probability = probability;
     mentions[m].alternatives.clear();
   }
@@ -34,6 +38,7 @@ struct Links {
   std::vector<Mention> mentions;
   std::vector<int> entity_of;
   std::vector<EntityConstraints> constraints;  ///< Of each entity.
+  std::vector<Cause> causes;
   std::vector<speakers::Person> people;        ///< Of each entity, as the first links left it.
   std::vector<speakers::Attribution> parties;  ///< Of each speech; empty if speakers are not looked for.
 };

@@ -383,6 +383,8 @@ FeatureSet pair_feature_set() {
   return set;
 }
 
+std::string_view pair_feature_name(int feature) { return of_pair::table.at(feature).name; }
+
 std::string explain_pair_row(int row) {
   const auto index = std::ranges::upper_bound(of_pair::first_row, row) - of_pair::first_row.begin() - 1;
   const of_pair::Feature& feature = of_pair::table.at(index);

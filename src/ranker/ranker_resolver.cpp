@@ -1,5 +1,6 @@
 #include "reconcile/ranker/ranker_resolver.h"
 
+#include "adapting.h"
 #include "reconcile/core/log.h"
 #include "reconcile/ranker/calibration.h"
 #include "reconcile/ranker/taught_examples.h"
@@ -14,7 +15,9 @@ constexpr int most_vector_words = 200000;
 
 class RankerResolver : public Resolver {
  public:
-  explicit RankerResolver(const Options& config) : decoding_(config) {}
+  RankerResolver(const Options& config, MentionFinders finders) : decoding_(config) {
+    weights_.chooser.choose_finder(config, finders);
+  }
 
   void read_training_settings(const Options& config) override {
     settings_ = TrainingSettings::from(config.section("network"));
@@ -34,23 +37,38 @@ class RankerResolver : public Resolver {
 
   void train(const TrainingData& data, const Lexicon& lexicon) override {
     const auto rank = [&](const DocumentFeatures& described, int) { return rank_antecedents(weights_, described); };
-    if (settings_.epochs > 0 || weights_.vectors == nullptr) learn(data, lexicon, rank);
-    calibrate(weights_, data, lexicon, search_, decoding_, rank);
+    const bool adapts = weights_.vectors != nullptr;
+    if (settings_.epochs > 0 || !adapts) learn(data, lexicon, rank);
+    if (adapts && weights_.name_calibration && is_too_small_to_calibrate(data.dev)) {
+      log::info("dev is too small to set a threshold, so the starting model's are kept");
+    } else {
+      calibrate(weights_, data, lexicon, search_, decoding_, rank);
+    }
   }
 
   [[nodiscard]] Resolution resolve(const Context& context, const ResolveOptions& options) const override {
     const DocumentFeatures described(context, weights_.chooser, *weights_.vectors, options.mentions);
     const Characters characters(described, decoding_);
     const Ranking ranking =
-        rank_antecedents(weights_, described, [&](int m) { return characters.waits_for_speakers(m); });
+        rank_antecedents(weights_, described, {[&](int m) { return characters.waits_for_speakers(m); }, options.explains});
     return decode(described, ranking, characters, weights_.calibration_for(options), options);
   }
 
  private:
   void learn(const TrainingData& data, const Lexicon& lexicon, const DevSet::Rank& rank) {
-    Network& network = weights_.network;
-    const bool continues = weights_.vectors != nullptr;
-    if (!continues) weights_.vectors = data.vectors(most_vector_words);
+    const bool adapts = weights_.vectors != nullptr;
+    if (!adapts) weights_.vectors = data.vectors(most_vector_words, VectorLength::unit);
+    const std::vector<Document> dev = data.reannotate(data.dev, {});
+    const auto dev_score = [&](DevSet& set, const Calibration& calibration) {
+      set.rank(rank);
+      return 100 * set.score(calibration, decoding_.singletons).score(Metric::conll).f1;
+    };
+    const Calibration calibration = adapts ? weights_.calibrations.at(static_cast<int>(data.mentions)) : Calibration();
+    std::optional<BestEpoch> best;
+    if (adapts) {
+      DevSet start(data, dev, lexicon, weights_, decoding_, data.mentions);
+      best.emplace(weights_, dev_score(start, calibration));
+    }
     const std::vector<std::string> files =
         extra_.teaching.texts.empty() ? std::vector<std::string>() : data.prepare_lessons(extra_.teaching);
     std::vector<ExampleGroup> groups;
@@ -61,21 +79,27 @@ class RankerResolver : public Resolver {
     }
     const LessonStream lessons{count(files),
                                [&](int part) { return read_taught_examples(files[part], weights_, lexicon); }};
-    if (!continues) start_network({groups, lessons}, data.seed);
     TrainingSettings settings = settings_;
-    // Large steps would wipe out what the model knows.
-    if (continues) settings.rate /= 4;
-
-    DevSet watched(data, data.reannotate(data.dev, {}), lexicon, weights_, decoding_, data.mentions);
+    if (adapts) {
+      report_unlearnable_links(data, lexicon, weights_);
+      settings.adapts = true;
+      // Large steps would wipe out what the model knows.
+      settings.rate /= 4;
+    } else {
+      start_network({groups, lessons}, data.seed);
+    }
+    DevSet watched(data, dev, lexicon, weights_, decoding_, data.mentions);
     train_network(weights_, groups, lessons, settings, data.seed, [&](int epoch) {
-      watched.rank(rank);
+      const double score = dev_score(watched, calibration);
       log::info("epoch {} of {}: CoNLL {:.2f} on dev, with its own and with predicted layers", epoch + 1,
-                settings.epochs, 100 * watched.score({}, decoding_.singletons).score(Metric::conll).f1);
+                settings.epochs, score);
+      if (best) best->consider(weights_, epoch + 1, score);
     });
+    if (best) weights_ = best->take();
 
     // Calibrated as it will be loaded.
-    network = StoredNetwork(network).expanded();
-    network.pack();
+    weights_.network = StoredNetwork(weights_.network).expanded();
+    weights_.network.pack();
   }
 
   void start_network(Vocabularies vocabularies, std::uint64_t seed) {
@@ -99,8 +123,8 @@ class RankerResolver : public Resolver {
 
 }  // namespace
 
-std::unique_ptr<Resolver> make_ranker_resolver(const Options& config) {
-  return std::make_unique<RankerResolver>(config);
+std::unique_ptr<Resolver> make_ranker_resolver(const Options& config, MentionFinders finders) {
+  return std::make_unique<RankerResolver>(config, finders);
 }
 
 }  // namespace reconcile

@@ -1,5 +1,6 @@
 #include "reconcile/ranker/ranking.h"
 
+#include "explanations.h"
 #include "reconcile/core/parallel.h"
 
 namespace reconcile::ranker {
@@ -33,9 +34,10 @@ Matrix encode_mentions(const Weights& weights, const DocumentFeatures& described
 }
 
 Ranking rank_antecedents(const DocumentFeatures& described, const Matrix& projected, const PairScorer& score,
-                         const Skip& skip) {
+                         const RankOptions& options) {
   Ranking ranking;
   ranking.choices.resize(described.size());
+  if (options.explains) ranking.reasons.resize(described.size());
   std::vector<bool> is_live;
   for (int i = 0; i < described.size(); ++i) {
     const bool is_supplied = described.source != MentionSource::predicted;
@@ -49,7 +51,7 @@ Ranking rank_antecedents(const DocumentFeatures& described, const Matrix& projec
     std::vector<float> scores;
     std::vector<Ranking::Choice> choices;
     for (int m = begin; m < end; ++m) {
-      if (!is_live[m] || (skip && skip(m))) continue;
+      if (!is_live[m] || (options.skips && options.skips(m))) continue;
       pairs.antecedents.clear();
       pairs.rows.clear();
       add_candidates(described, m, is_live, pairs);
@@ -61,12 +63,13 @@ Ranking rank_antecedents(const DocumentFeatures& described, const Matrix& projec
         if (scores[i] > least_probability) choices.push_back({pairs.antecedents[i], scores[i]});
       }
       ranking.choices[m] = choices;
+      if (options.explains) ranking.reasons[m] = explain_choices(m, pairs, scores, score);
     }
   });
   return ranking;
 }
 
-Ranking rank_antecedents(const Weights& weights, const DocumentFeatures& described, const Skip& skip) {
+Ranking rank_antecedents(const Weights& weights, const DocumentFeatures& described, const RankOptions& options) {
   const Network& network = weights.network;
   Matrix projected(described.size(), Network::columns);
   const std::vector<Passage> passages = split_into_passages(described);
@@ -80,7 +83,7 @@ Ranking rank_antecedents(const Weights& weights, const DocumentFeatures& describ
     for (int i = 0; i < pairs.size(); ++i)
       scores[i] = network.score(projected[pairs.antecedents[i]], projected[m], pairs.features(i), hidden.data());
   };
-  return rank_antecedents(described, projected, score, skip);
+  return rank_antecedents(described, projected, score, options);
 }
 
 }  // namespace reconcile::ranker

@@ -1,21 +1,11 @@
 #include "referent_features.h"
 
-#include <bit>
 #include <numeric>
+
+#include "bins.h"
 
 namespace reconcile::ranker {
 namespace {
-
-int by_magnitude(int value, int most) {
-  return std::min(static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(value, 0)))), most);
-}
-
-/// In steps of the log odds.
-int by_odds(float probability, float step) {
-  constexpr float least = 0.001F;
-  const float bounded = std::clamp(probability, least, 1 - least);
-  return static_cast<int>(std::floor(std::log(bounded / (1 - bounded)) / step));
-}
 
 /// Pronouns and descriptions have weights of their own.
 template <class... Values>

@@ -150,7 +150,7 @@ class ReferentChooser {
     }
     trust_[m] = chosen == none ? 1 : probability;
     if (chosen != none && referents_[chosen].entity != links_.entity_of[m]) {
-      links_.move(m, referents_[chosen].entity, probability);
+      links_.move(m, referents_[chosen].entity, probability, Cause::referents);
     } else if (chosen == none && links_.entity_of[m] != m) {
       links_.set_apart(m, described_);
     }

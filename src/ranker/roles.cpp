@@ -40,7 +40,7 @@ void RoleKeeper::mend(int m, int owner) {
       first_owner_.try_emplace({role.head_word, links_.entity_of[m]}, owning).first->second != owning;
   if (!is_named && known != holder_of_.end() && (is_sole_role(role.head_word) || is_anothers) &&
       same_role > threshold_) {
-    if (known->second != links_.entity_of[m]) links_.move(m, known->second, same_role);
+    if (known->second != links_.entity_of[m]) links_.move(m, known->second, same_role, Cause::role);
   } else if (!is_named && is_anothers) {
     links_.set_apart(m, described_);
   }

@@ -180,6 +180,11 @@ HeadKey head_key_of(const Context& context, TokenRange range) {
   return {root, conjunct != nothing && range.contains(conjunct)};
 }
 
+void SpanChooser::choose_finder(const Options& config, MentionFinders finders) {
+  const MentionFinder& chosen = chosen_finder(config, finders, "learnt");
+  finder = chosen.name == "learnt" ? nullptr : &chosen;
+}
+
 void SpanChooser::train(const std::vector<Example>& labelled, std::uint64_t seed) {
   std::vector<LinearExample> examples;
   for (const Example& text : labelled) {
@@ -196,6 +201,10 @@ void SpanChooser::train(const std::vector<Example>& labelled, std::uint64_t seed
 
 std::vector<ChosenSpan> SpanChooser::choose(const Context& context) const {
   std::vector<ChosenSpan> chosen;
+  if (finder != nullptr) {
+    for (const Profile& mention : finder->find(context)) chosen.push_back({mention.range});
+    return chosen;
+  }
   for_each_head(find_options(context, breadth), [&](std::span<const Option> options) {
     if (options.size() == 1) return chosen.push_back({options[0].range});
     const std::vector<float> scores = model_.probabilities(features_of(context, options));

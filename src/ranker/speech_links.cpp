@@ -15,9 +15,9 @@ void link_parties(const speakers::Speeches& speeches, double threshold, Links& l
       for (const int m : speeches.mentions_in(s)) {
         if (!speeches.mentions[m].is(group)) continue;
         if (has_earlier) {
-          if (same_speech > threshold) links.move(m, entity, same_speech);
+          if (same_speech > threshold) links.move(m, entity, same_speech, Cause::speaker);
         } else if (entity != nothing) {
-          links.move(m, entity, probability);
+          links.move(m, entity, probability, Cause::speaker);
         } else {
           entity = m;
           if (party == nothing) party = m;
@@ -41,7 +41,7 @@ void link_statements(const speakers::Speeches& speeches, double threshold, Links
         links.people[links.entity_of[tag]].gender() != Gender::unknown)
       continue;
     for (const int m : spoken) {
-      if (speeches.mentions[m].is(PronounGroup::we)) links.move(m, links.entity_of[tag], own_statement);
+      if (speeches.mentions[m].is(PronounGroup::we)) links.move(m, links.entity_of[tag], own_statement, Cause::statement);
     }
   }
 }

@@ -12,6 +12,7 @@ namespace {
 /// Fixed, so that any number of threads gives one result.
 constexpr int shards = 2;
 constexpr int shard_mentions = 300;
+constexpr int least_adapting_shards = 8;
 /// A word that few documents have would let the network learn those documents by heart.
 constexpr int least_documents = 14;
 /// About a million words.
@@ -57,9 +58,9 @@ std::vector<Example> taught_examples(const LessonStream& lessons, const Weights&
 
 class Optimisers {
  public:
-  explicit Optimisers(Network& network)
-      : of_mentions_(network.mention_embeddings), of_words_(network.context.embeddings) {
-    for (Matrix* weights : network.dense_matrices()) dense_.emplace_back(*weights);
+  Optimisers(Network& network, bool adapts)
+      : of_mentions_(network.mention_embeddings, adapts), of_words_(network.context.embeddings, adapts) {
+    for (Matrix* weights : network.dense_matrices()) dense_.emplace_back(*weights, adapts);
   }
 
   void update(std::vector<Gradient>& gradients, const Adam::Step& step) {
@@ -95,7 +96,8 @@ TrainingSettings TrainingSettings::from(const Options& options) {
           .context_width = layer_width(options, "context_width", 128),
           .context_depth = options.integer("context_depth", 0, 0, 16),
           .lesson_passes = options.integer("lesson_passes", 4, 1, 1000),
-          .state_weight = number("state_weight", 1, 1000)};
+          .state_weight = number("state_weight", 1, 1000),
+ .anchor = number("anchor", 20, 1000)};
 }
 
 Vocabularies::Vocabularies(const std::vector<ExampleGroup>& groups, const LessonStream& lessons) {
@@ -132,10 +134,13 @@ void train_network(Weights& weights, std::vector<ExampleGroup>& groups, const Le
   Random random(seed);
   const Dropout dropout(settings.dropout, seed);
   std::vector<Gradient> gradients(shards, Gradient(network));
-  Optimisers optimisers(network);
+  Optimisers optimisers(network, settings.adapts);
   for (int epoch = 0; epoch < settings.epochs; ++epoch) {
     const std::vector<Example> taught = taught_examples(lessons, weights, settings, epoch);
-    const Shards batches = draw_shards(groups, taught, random);
+    Shards batches = draw_shards(groups, taught, random);
+    // A few corrections would otherwise give too few steps to move anything.
+    while (settings.adapts && count(batches) < least_adapting_shards)
+      std::ranges::move(draw_shards(groups, taught, random), std::back_inserter(batches));
     for (int first = 0; first < count(batches); first += shards) {
       const std::uint64_t step_seed = random.next();
       parallel_for(shards, [&](int shard) {
@@ -144,7 +149,7 @@ void train_network(Weights& weights, std::vector<ExampleGroup>& groups, const Le
                      settings.state_weight, gradients[shard]);
       });
       const double progress = (epoch + (first + 1.0) / count(batches)) / settings.epochs;
-      optimisers.update(gradients, {scheduled_rate(settings.rate, progress), settings.weight_decay});
+      optimisers.update(gradients, {scheduled_rate(settings.rate, progress), settings.adapts ? settings.anchor : settings.weight_decay});
       log::progress(fmt::format("epoch {}", epoch + 1), first + shards, batches.size());
     }
     after_epoch(epoch);

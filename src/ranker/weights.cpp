@@ -1,5 +1,7 @@
 #include "reconcile/ranker/weights.h"
 
+#include <fmt/format.h>
+
 namespace reconcile::ranker {
 
 double log_odds(double probability) {
@@ -52,6 +54,17 @@ FeatureSets Weights::feature_sets() const {
                    {"pair", pair_feature_set()}};
   if (network.context.exists()) sets["word"] = {.version = ContextEncoder::feature_version};
   return sets;
+}
+
+std::vector<WeightList> Weights::show() const {
+  WeightList list{"pair features"};
+  for (int source = 0; source < count(calibrations); ++source) {
+    list.thresholds.push_back({fmt::format("threshold for {} mentions", mention_source_names.names.at(source)),
+                               calibrations.at(source).threshold});
+  }
+  for (int row = 0; row < pair_feature_rows; ++row)
+    list.weights.push_back({explain_pair_row(row), dot(network.pair_embeddings[row], network.pair_weights[0], Network::pair_width)});
+  return {list};
 }
 
 Calibration Weights::calibration_for(const ResolveOptions& options) const {

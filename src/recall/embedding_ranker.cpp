@@ -15,6 +15,12 @@ RECONCILE_VECTORISED float squared_distance(const float* left, const float* righ
   return sum;
 }
 
+RECONCILE_VECTORISED float signed_distance(const float* left, const float* right, const float* signs, int size) {
+  float sum = 0;
+  for (int i = 0; i < size; ++i) sum += std::copysign((left[i] - right[i]) * (left[i] - right[i]), signs[i]);
+  return sum;
+}
+
 struct Triple {
   int document;
   int mention;
@@ -35,8 +41,9 @@ std::vector<Triple> sample_triples(const LabelledDocuments& documents, int negat
         if (is_target_pair(document.mentions[other], document.mentions[m]))
           (document.corefer(other, m) ? coreferent : others).push_back(other);
       }
-      for (int i = 0; i < count(coreferent) * negatives && !others.empty(); ++i)
-        triples.push_back({d, m, coreferent[i / negatives], random.pick(others)});
+      const int each = negatives == 0 ? count(others) : negatives;
+      for (int i = 0; i < count(coreferent) * each && !others.empty(); ++i)
+        triples.push_back({d, m, coreferent[i / each], negatives == 0 ? others[i % each] : random.pick(others)});
     }
   }
   random.shuffle(triples);
@@ -50,7 +57,7 @@ double best_f1(const EmbeddingRanker& ranker, const LabelledDocuments& documents
     for (int m = 0; m < transformed.rows; ++m) {
       for (int a = 0; a < m; ++a) {
         if (is_target_pair(document.mentions[a], document.mentions[m]))
-          pairs.push_back({EmbeddingRanker::score(transformed, a, m), document.corefer(a, m)});
+          pairs.push_back({ranker.score(transformed, a, m), document.corefer(a, m)});
       }
     }
   }
@@ -72,9 +79,11 @@ EmbeddingSettings EmbeddingSettings::from(const Options& options) {
           options.choice("loss", ranking_loss_names, RankingLoss::margin),
           options.integer("epochs", 6, 1, 1000),
           options.integer("batch", 100, 1, 100000),
-          options.integer("negatives", 5, 1, 1000),
+          options.integer("negatives", 5, 0, 1000),
           static_cast<float>(options.number("rate", shape == WeightShape::full ? 0.005 : 0.1, 1e-6, 10)),
-          options.integer("vector_words", 60000, 1, 10000000)};
+          options.integer("vector_words", 60000, 1, 10000000),
+ options.flag("normalise", true) ? VectorLength::unit : VectorLength::as_given,
+ options.flag("clamp", true)};
 }
 
 int mention_vector_size(const WordVectors& vectors) {
@@ -113,13 +122,16 @@ Matrix EmbeddingRanker::transform(const Matrix& vectors) const {
     multiply_add(transformed, vectors, weights);
     return transformed;
   }
+  std::vector<float> scales(vectors.columns);
+  std::ranges::transform(weights.values, scales.begin(), [](float weight) { return std::sqrt(std::abs(weight)); });
   for (int row = 0; row < vectors.rows; ++row) {
-    for (int i = 0; i < vectors.columns; ++i) transformed[row][i] = vectors[row][i] * std::sqrt(weights[0][i]);
+    for (int i = 0; i < vectors.columns; ++i) transformed[row][i] = vectors[row][i] * scales[i];
   }
   return transformed;
 }
 
-float EmbeddingRanker::score(const Matrix& transformed, int a, int m) {
+float EmbeddingRanker::score(const Matrix& transformed, int a, int m) const {
+  if (weights.rows == 1) return -signed_distance(transformed[a], transformed[m], weights[0], transformed.columns);
   return -squared_distance(transformed[a], transformed[m], transformed.columns);
 }
 
@@ -128,10 +140,14 @@ double EmbeddingRanker::loss(const Matrix& to_positive, const Matrix& to_negativ
   const int size = to_positive.columns;
   const std::array differences{&to_positive, &to_negative};
   std::array mapped{transform(to_positive), transform(to_negative)};
+  const std::vector<float> origin(size);
+  const auto length = [&](const float* vector) {
+    return weights.rows == 1 ? signed_distance(vector, origin.data(), weights[0], size) : dot(vector, vector, size);
+  };
   double total = 0;
   for (int row = 0; row < to_positive.rows; ++row) {
-    const float near = dot(mapped[0][row], mapped[0][row], size);
-    const float far = dot(mapped[1][row], mapped[1][row], size);
+    const float near = length(mapped[0][row]);
+    const float far = length(mapped[1][row]);
     // The loss's slope in each of the two distances.
     std::array<float, 2> slopes{};
     if (kind == RankingLoss::cross_entropy) {
@@ -187,7 +203,7 @@ EmbeddingRanker EmbeddingRanker::train(const LabelledDocuments& train, const Lab
       for (int i = 0; i < count(ranker.weights.values); ++i) {
         float& weight = ranker.weights.values[i];
         adagrad_step(weight, squares.weights.values[i], gradient.weights.values[i], settings.rate);
-        if (settings.shape == WeightShape::diagonal) weight = std::max(weight, 0.0F);
+        if (settings.shape == WeightShape::diagonal && settings.clamps) weight = std::max(weight, 0.0F);
       }
       adagrad_step(ranker.bias, squares.bias, gradient.bias, 0.1F);
     }

@@ -40,7 +40,7 @@ void report_pairs(std::string_view system, MentionSource source, const LabelledD
 
 class RecallResolver : public Resolver {
  public:
-  explicit RecallResolver(const Options& config) : model_(config.section("recall_model")), sieve_(config, true) {}
+  RecallResolver(const Options& config, MentionFinders finders) : model_(config.section("recall_model")), sieve_(config, finders, true) {}
 
   void read_training_settings(const Options& config) override {
     model_.read_training_settings(config.section("recall_model"));
@@ -48,6 +48,17 @@ class RecallResolver : public Resolver {
   [[nodiscard]] FeatureSets feature_sets() const override { return {{"recall", {.version = 1}}}; }
   [[nodiscard]] bool is_rule_based() const override { return false; }
   [[nodiscard]] bool has_probabilities() const override { return model_.uses_features(); }
+
+  [[nodiscard]] std::vector<WeightList> show_weights() const override {
+    std::vector<WeightList> lists = model_.show_weights();
+    for (const MentionSource source : {MentionSource::predicted, MentionSource::given}) {
+      const Cutoffs cutoffs = cutoffs_[source == MentionSource::given];
+      const std::string name = fmt::format("threshold for {} mentions", mention_source_names[source]);
+      if (model_.uses_features()) lists.front().thresholds.push_back({name, cutoffs.probability});
+      if (model_.uses_vectors()) lists.back().thresholds.push_back({name, cutoffs.similarity});
+    }
+    return lists;
+  }
 
   void save(ModelFile& file) const override {
     model_.save(file);
@@ -71,8 +82,9 @@ class RecallResolver : public Resolver {
       }
       return documents;
     };
+    const EmbeddingSettings& embedding = model_.embedding_settings();
     model_.train(labelled(data.train, data.mentions), labelled(data.dev, data.mentions),
-                 model_.uses_vectors() ? data.vectors(model_.vector_words()) : nullptr, data.seed);
+                 model_.uses_vectors() ? data.vectors(embedding.vector_words, embedding.vector_length) : nullptr, data.seed);
     for (const MentionSource source : {MentionSource::predicted, MentionSource::given}) {
       cutoffs_[source == MentionSource::given] = tune(model_, labelled(data.dev, source), data.dev, source);
     }
@@ -171,8 +183,8 @@ class RecallResolver : public Resolver {
 
 }  // namespace
 
-std::unique_ptr<Resolver> make_recall_resolver(const Options& config) {
-  return std::make_unique<RecallResolver>(config);
+std::unique_ptr<Resolver> make_recall_resolver(const Options& config, MentionFinders finders) {
+  return std::make_unique<RecallResolver>(config, finders);
 }
 
 }  // namespace reconcile

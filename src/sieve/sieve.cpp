@@ -12,10 +12,11 @@ constexpr int demonstrative_reach = 3;
 
 class Sieve {
  public:
-  Sieve(const Context& context, const Profiles& mentions, const Settings& settings)
+  Sieve(const Context& context, const Profiles& mentions, const Settings& settings, std::vector<Step>* steps)
       : context_(context),
         mentions_(mentions),
         settings_(settings),
+        steps_(steps),
         clusters_(mentions),
         is_attached_(mentions.size()),
         is_role_(mentions.size()) {
@@ -73,8 +74,14 @@ class Sieve {
     } else if (is_barred(pass, antecedent, anaphor)) {
       return false;
     }
-    clusters_.merge(antecedent, anaphor);
+    merge(antecedent, anaphor, pass);
     return true;
+  }
+
+  void merge(int antecedent, int anaphor, Pass pass) {
+    const bool is_new = clusters_.id(antecedent) != clusters_.id(anaphor);
+    if (steps_ != nullptr && is_new && (*steps_)[anaphor].antecedent == nothing) (*steps_)[anaphor] = {antecedent, pass};
+    clusters_.merge(antecedent, anaphor);
   }
 
   [[nodiscard]] bool is_barred(Pass pass, int antecedent, int anaphor) {
@@ -186,13 +193,14 @@ class Sieve {
       // One wrong pair would join two large entities, so the later one must still be at its start.
       const bool opens_entity = clusters_.of(m).first == m;
       if (agree && opens_entity && !mentions_[a].range.nests(mentions_[m].range) && !clusters_.are_apart(a, m))
-        clusters_.merge(a, m);
+        merge(a, m, Pass::recall_model);
     }
   }
 
   const Context& context_;
   const Profiles& mentions_;
   const Settings& settings_;
+  std::vector<Step>* steps_;
   Clusters clusters_;
   std::vector<int> sentence_start_;  ///< For each mention, the first of its sentence.
   std::vector<bool> is_attached_;    ///< As an appositive, a predicate noun, a role or a relative pronoun.
@@ -203,8 +211,9 @@ class Sieve {
 }  // namespace
 
 std::vector<int> run(const Context& context, const Profiles& mentions, const Settings& settings,
-                     const std::vector<Proposal>& proposals) {
-  return Sieve(context, mentions, settings).run(proposals);
+                     const std::vector<Proposal>& proposals, std::vector<Step>* steps) {
+  if (steps != nullptr) steps->assign(mentions.size(), {});
+  return Sieve(context, mentions, settings, steps).run(proposals);
 }
 
 }  // namespace reconcile::sieve

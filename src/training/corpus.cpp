@@ -21,16 +21,26 @@ std::vector<Record> demonstration_sample() {
   return records;
 }
 
-/// Moves a random choice of documents out, keeping the order on both sides.
-std::vector<Record> take_sample(std::vector<Record>& records, int size, Random& random) {
+/// Moves out the documents from `first` to `end` of a random order, keeping their own order on both sides.
+std::vector<Record> take_sample(std::vector<Record>& records, int end, Random& random, int first = 0) {
   std::vector<int> rank(records.size());
   std::iota(rank.begin(), rank.end(), 0);
   random.shuffle(rank);
   std::vector<Record> taken;
   std::vector<Record> left;
-  for (int i = 0; i < count(records); ++i) (rank[i] < size ? taken : left).push_back(std::move(records[i]));
+  for (int i = 0; i < count(records); ++i) (first <= rank[i] && rank[i] < end ? taken : left).push_back(std::move(records[i]));
   records = std::move(left);
   return taken;
+}
+
+std::vector<Record> take_fold(std::vector<Record>& records, const CorpusSettings& settings) {
+  const int size = count(records);
+  if (size < settings.folds) {
+    throw InputError({records[0].location.file}, fmt::format("{} document(s) cannot make {} folds", size, settings.folds),
+                     "give --folds a smaller number");
+  }
+  Random random(settings.seed);
+  return take_sample(records, size * (settings.fold + 1) / settings.folds, random, size * settings.fold / settings.folds);
 }
 
 }  // namespace
@@ -39,6 +49,7 @@ Splits read_splits(const CorpusSettings& settings, const InputOptions& input) {
   Splits splits;
   splits.train =
       settings.train.empty() ? demonstration_sample() : read_corpus(settings.train, input, Depth::all_layers);
+  if (settings.folds > 0) splits.held_out = take_fold(splits.train, settings);
   Random random(settings.seed);
   if (!settings.dev.empty()) {
     splits.dev = read_corpus(settings.dev, input, Depth::all_layers);

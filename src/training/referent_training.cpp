@@ -93,23 +93,9 @@ Practice learn_from(const std::vector<Record>& records, bool is_partial, const M
 
 }  // namespace
 
-ReferentSetup::ReferentSetup(const Options& config) : corpus(config) {
-  const Options section = config.section("referent_training");
-  settings = {section.integer("epochs", 3, 1, 1000), static_cast<float>(section.number("rate", 0.03, 1e-6, 10)),
-              static_cast<float>(section.number("l2", 0.01, 0, 10))};
-  rounds = section.integer("rounds", 3, 1, 100);
-  ranker = section.text("ranker", "default");
-  partial = config.section("data").paths("partial");
-  saved_config = finish_config(config);
-}
-
-TrainedFile train_referent_file(const ReferentSetup& setup, const InputOptions& input) {
+TrainedFile train_referent_file(const StageSetup& setup, const InputOptions& input) {
   const Model ranker = Model::open(setup.ranker);
-  Splits splits = read_splits(setup.corpus, input);
-  std::vector<Record> partial =
-      setup.partial.empty() ? std::vector<Record>() : read_corpus(setup.partial, {}, Depth::all_layers);
-  for (std::vector<Record>* records : {&splits.train, &splits.dev, &partial})
-    parallel_for(count(*records), [&](int i) { complete_layers((*records)[i].document, {Annotate::all}); });
+  const StageSetup::Documents documents = setup.read(input);
   ranker::ReferentModel model;
   std::vector<LinearExample> examples;
   for (int round = 0; round < setup.rounds; ++round) {
@@ -117,7 +103,7 @@ TrainedFile train_referent_file(const ReferentSetup& setup, const InputOptions& 
     if (round == 1) examples.clear();
     for (const bool is_partial : {false, true}) {
       Practice practice =
-          learn_from(is_partial ? partial : splits.train, is_partial, ranker, round == 0 ? nullptr : &model.weights);
+          learn_from(is_partial ? documents.partial : documents.train, is_partial, ranker, round == 0 ? nullptr : &model.weights);
       std::ranges::move(practice.examples, std::back_inserter(examples));
     }
     if (examples.empty())
@@ -128,7 +114,7 @@ TrainedFile train_referent_file(const ReferentSetup& setup, const InputOptions& 
     model.weights.train(examples, setup.settings, setup.corpus.seed);
   }
   const auto accuracy = [&](const LinearModel* weights) {
-    const Practice practice = learn_from(splits.dev, false, ranker, weights);
+    const Practice practice = learn_from(documents.dev, false, ranker, weights);
     return 100.0 * practice.right / std::max(count(practice.examples), 1);
   };
   TrainedFile trained{.dev_report = fmt::format("referents {:.1f}% right, against {:.1f}% for the ranker's own links\n",

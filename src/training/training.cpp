@@ -50,17 +50,20 @@ std::vector<Document> reannotate(const std::vector<Record>& records, const std::
 
 ImportedResolver* importer_of(const Setup& setup) { return dynamic_cast<ImportedResolver*>(setup.run.resolver.get()); }
 
-TrainingData gather_data(const Setup& setup, const InputOptions& input, const AnnotationOptions& annotation) {
+TrainingData gather_data(const Setup& setup, const InputOptions& input, const AnnotationOptions& annotation,
+ std::vector<Record>& held_out) {
   TrainingData data{.mentions = setup.mentions, .seed = setup.corpus.seed};
-  if (importer_of(setup) != nullptr && !setup.corpus.dev.empty()) {
+  if (setup.run.resolver->has_learnt_elsewhere() && !setup.corpus.dev.empty()) {
     data.dev = prepared(read_corpus(setup.corpus.dev, input, Depth::all_layers), "dev", annotation);
   } else {
-    auto [train, dev] = read_splits(setup.corpus, input);
+    auto [train, dev, left_out] = read_splits(setup.corpus, input);
+    if (!left_out.empty()) held_out = prepared(std::move(left_out), "held out", annotation);
     data.train = prepared(std::move(train), "train", annotation);
     data.dev = prepared(std::move(dev), "dev", annotation);
   }
-  data.vectors = [path = setup.corpus.vectors](int most_words) {
-    if (!path.empty()) return std::make_shared<const WordVectors>(read_vector_file(path, most_words));
+  data.vectors = [path = setup.corpus.vectors](int most_words, VectorLength length) {
+    if (!path.empty()) return std::make_shared<const WordVectors>(read_vector_file(path, most_words), length);
+    if (length != VectorLength::unit) throw UsageError("the built-in word vectors are normalised; give --vectors FILE");
     log::info("no --vectors: using the built-in word vectors");
     return built_in_vectors();
   };
@@ -83,7 +86,8 @@ void write_examples(const Setup& setup, const Options& config, const InputOption
   const ModelFile initial = find_model(setup.initial_model.empty() ? "default" : setup.initial_model);
   ranker::Weights weights;
   weights.load(initial);
-  accurate::export_examples(gather_data(setup, input, annotation), ranker::ExtraData::from(config.section("data")),
+  std::vector<Record> none;
+  accurate::export_examples(gather_data(setup, input, annotation, none), ranker::ExtraData::from(config.section("data")),
                             initial.get<Lexicon>("lexicon"), std::move(weights), folder);
 }
 
@@ -104,17 +108,21 @@ TrainedFile train_model(Setup setup, const InputOptions& input, AnnotationOption
     throw UsageError("give --init the ranker whose features the examples have, such as default");
   }
   annotation.lexicon = &lexicon;
-  const TrainingData data = gather_data(setup, input, annotation);
+  std::vector<Record> held_out;
+  const TrainingData data = gather_data(setup, input, annotation, held_out);
   importer != nullptr ? importer->import_weights(initial, data, lexicon) : resolver.train(data, lexicon);
   const Model model("", std::move(setup.run), lexicon, annotation.annotator);
-  std::vector<Tally> tallies(data.dev.size());
-  parallel_for(count(tallies), [&](int i) {
-    const ResolveOptions options{.mentions = data.mentions, .singletons = model.resolver().singletons()};
-    tallies[i] = score_entities(data.dev[i].key, model.resolve(data.dev[i].document, options).entities);
-  });
-  TrainedFile trained{model.to_file(setup.saved_config), score_table(sum(tallies))};
-  const std::string source = importer != nullptr
-                                 ? "weights imported from PyTorch"
+  const auto score = [&](const std::vector<Record>& records) {
+    std::vector<Tally> tallies(records.size());
+    parallel_for(count(tallies), [&](int i) {
+      const ResolveOptions options{.mentions = data.mentions, .singletons = model.resolver().singletons()};
+      tallies[i] = score_entities(records[i].key, model.resolve(records[i].document, options).entities);
+    });
+    return sum(tallies);
+  };
+  TrainedFile trained{model.to_file(setup.saved_config), score_table(score(data.dev)), score(held_out)};
+  const std::string source = importer != nullptr ? "weights imported from PyTorch"
+                             : resolver.has_learnt_elsewhere() ? "scores from another learner"
                                  : fmt::format("{} documents, the first from {}", data.train.size(),
                                                std::filesystem::path(data.train[0].location.file).filename().string());
   trained.file.put("provenance", Provenance{source, trained.dev_report});

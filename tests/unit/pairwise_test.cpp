@@ -76,7 +76,7 @@ TEST_CASE("the perceptron is the mean of its weights after every pair, at unit l
   CHECK(trained.weights[2] == Approx(-0.5 / length));
   CHECK(trained.weights[Row::flag_columns] == Approx(0.1875 / length));
   const double cosine = (0.5 + 1 + 4 * 0.1875) / length / std::sqrt(18);
-  CHECK(trained.confidence(positive) == Approx(1 / (1 + std::exp(-10 * cosine))));
+  CHECK(trained.confidence(positive, {}) == Approx(1 / (1 + std::exp(-10 * cosine))));
 }
 
 TEST_CASE("the threshold search refines round its best step, and the first best wins") {

@@ -20,11 +20,18 @@ struct HeadPair {
   std::string anaphor;
 };
 
+/// One link of a spanning tree that the other side lacks.
+struct WrongLink {
+  TokenRange antecedent;
+  TokenRange anaphor;
+};
+
 /// The links of one side that the other lacks: the key's for recall, the response's for precision.
 struct LinkErrors {
   ByTypes pairs{};     ///< Every pair of mentions in one entity.
   ByTypes spanning{};  ///< One link for each piece that the other side cuts off (Martschat and Strube 2014).
   std::map<std::pair<std::string, std::string>, HeadPair> heads;  ///< Of the spanning links.
+  std::vector<WrongLink> latest;  ///< The spanning links of the last document.
   long divided_entities = 0;    ///< With mentions in several of the other side's entities.
   long unmatched_entities = 0;  ///< With no mention on the other side.
   long unmatched_mentions = 0;  ///< With no mention of the same head on the other side.
@@ -55,6 +62,12 @@ struct ErrorAnalysis {
 
 /// A page of each key against its response, with the errors marked.
 std::string error_page(const std::vector<DocumentPair>& pairs, const Lexicon& lexicon);
+
+/// A line of JSON for each error: each spanning link, and each mention that the other side lacks.
+std::string error_records(const DocumentPair& pair, const Lexicon& lexicon);
+
+/// The mention in square brackets, with a few words on each side.
+std::string in_context(const Document& document, TokenRange range);
 
 /// The first folder of an OntoNotes name, or the second field of a GUM name; else "all".
 std::string genre_of(std::string_view document_name);

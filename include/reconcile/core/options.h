@@ -54,7 +54,8 @@ class Options {
     return table[index_of(key, text(key, fallback.empty() ? table[0].name : fallback), stage_names(table))];
   }
 
-  /// The positions in `names` of the listed strings, none twice. The default, and "all", is every name.
+  /// The positions in `names` of the listed strings, none twice. The default, and "all", is every name, and
+  /// {"except": [...]} is every other.
   [[nodiscard]] std::vector<int> selection(std::string_view key, std::span<const std::string_view> names) const;
 
   void reject_unknown_keys() const;

@@ -28,14 +28,16 @@ enum class Format : std::uint8_t {
   markdown,
   subtitles,
   csv,
-  json
+  json,
+  brat
 };
 
 /// Scoring needs only words and coreference, and should not fail on a broken tree.
 enum class Depth : std::uint8_t { coreference, all_layers };
 
-/// How a file divides into documents: not at all, a line each, at comments as in CoNLL, or a row each.
-enum class Framing : std::uint8_t { whole_file, json_lines, columns, table };
+/// How a file divides into documents: not at all, a line each, at comments as in CoNLL, or a row each. A stand-off
+/// file is one document, whose text is in another file.
+enum class Framing : std::uint8_t { whole_file, json_lines, columns, table, stand_off };
 
 struct FormatInfo {
   std::string_view name;

@@ -58,11 +58,14 @@ const Entities& response_of(const Record& record);
 std::string short_name(std::string_view name);
 std::pair<std::string_view, int> name_and_part(std::string_view name);
 
+/// A document's name as that of its brat files, from which it is read back.
+std::string brat_stem(std::string_view name);
+
 /// Fills `document` and `key` from `source`.
 void parse_record(Record& record, Depth depth);
 
-enum class ExtraField : std::uint8_t { resolved, alternatives, quotations, edits };
-inline constexpr auto extra_field_names = names_of<ExtraField>("resolved", "alternatives", "quotations", "edits");
+enum class ExtraField : std::uint8_t { resolved, alternatives, quotations, edits, explanation };
+inline constexpr auto extra_field_names = names_of<ExtraField>("resolved", "alternatives", "quotations", "edits", "explanation");
 
 struct WriteOptions {
   std::vector<ExtraField> extra_fields;

@@ -25,6 +25,7 @@ using FeatureIds = std::vector<std::uint32_t>;
 struct LinearExample {
   std::vector<FeatureIds> options;
   int right = 0;
+  std::vector<float> priors;  ///< If there are any, a score for each option that the weights add to.
 
   static LinearExample yes_or_no(FeatureIds features, bool is_yes) {
     return {{std::move(features), {}}, is_yes ? 0 : 1};
@@ -47,7 +48,7 @@ struct LinearModel {
   void train(std::vector<LinearExample> examples, const LinearSettings& settings, std::uint64_t seed);
 
   [[nodiscard]] float score(std::span<const std::uint32_t> features) const;
-  [[nodiscard]] std::vector<float> probabilities(const std::vector<FeatureIds>& options) const;
+  [[nodiscard]] std::vector<float> probabilities(const std::vector<FeatureIds>& options, std::span<const float> priors = {}) const;
 
   void fields(auto& archive) { archive(weights); }
 };

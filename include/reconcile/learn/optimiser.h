@@ -22,7 +22,8 @@ class Adam {
     float decay = 0;
   };
 
-  explicit Adam(Matrix& weights);
+  /// With `is_anchored`, decay pulls towards the weights as they are now, and not towards zero.
+  explicit Adam(Matrix& weights, bool is_anchored = false);
 
   /// Leaves the gradients at zero.
   void update(const std::vector<Matrix*>& gradients, const Step& step);
@@ -33,6 +34,7 @@ class Adam {
   void apply(std::size_t offset, const float* gradient, int size, const Step& step);
 
   Matrix* weights_;
+  AlignedVector<float> anchor_;
   std::vector<float> mean_;
   std::vector<float> variance_;
   std::vector<int> slot_of_row_;

@@ -22,11 +22,13 @@ VectorFile read_vector_file(const std::string& path, int most_words);
 /// Projects unit-length vectors on their principal components.
 void reduce_dimensions(Matrix& vectors, int dimensions);
 
-/// A compact table of word vectors, each of unit length.
+enum class VectorLength : std::uint8_t { unit, as_given };
+
+/// A compact table of word vectors.
 class WordVectors {
  public:
   WordVectors() = default;
-  explicit WordVectors(VectorFile file);
+  explicit WordVectors(VectorFile file, VectorLength length = VectorLength::unit);
 
   [[nodiscard]] int dimensions() const { return table_.columns; }
   /// The row of the word as written, else in lower case, else capitalised; or -1.

@@ -12,10 +12,13 @@ struct MentionFinder {
   Profiles (*find)(const Context&);
 };
 
-std::span<const MentionFinder> mention_finders();
+using MentionFinders = std::span<const MentionFinder>;
+
+/// Those that need no training.
+MentionFinders mention_finders();
 
 /// The one that the config's "extractor" names.
-const MentionFinder& chosen_finder(const Options& config, std::string_view fallback);
+const MentionFinder& chosen_finder(const Options& config, MentionFinders finders, std::string_view fallback);
 
 /// Reconcile's elements and the relative pronouns, less what the sieve's filters reject (Lee et al. 2011).
 Profiles find_sieve_mentions(const Context& context);

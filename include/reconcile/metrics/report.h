@@ -19,6 +19,9 @@ struct NamedTally {
 std::string score_table(const Tally& total, const std::vector<NamedTally>& documents = {});
 std::string score_json(const Tally& total, const std::vector<NamedTally>& documents = {});
 
+/// A row for each fold, and then their mean and standard deviation.
+std::string folds_table(const std::vector<Tally>& folds);
+
 /// One row of F1 scores for each name, under a heading.
 std::string f1_table(std::string_view heading, const std::vector<NamedTally>& rows);
 

@@ -28,5 +28,7 @@ struct Provenance {
 
 std::string list_models(bool as_json);
 std::string describe_model(const std::string& name_or_path, bool as_json);
+/// The thresholds, and the weights by name, largest first. Text has only the first of them.
+std::string describe_weights(const std::string& name_or_path, bool as_json);
 
 }  // namespace reconcile

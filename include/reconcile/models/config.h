@@ -36,6 +36,9 @@ struct CorpusSettings {
   std::string vectors;
   double train_fraction;
   std::uint64_t seed;
+  /// For cross-validation: this one of so many parts of `train` is left out of training and tuning.
+  int folds = 0;
+  int fold = 0;
 };
 
 /// As `--set` takes them, such as "clusterer.name=best_first".

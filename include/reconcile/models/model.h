@@ -22,6 +22,7 @@ class Model {
         std::shared_ptr<const Annotator> annotator = {});
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const Lexicon& lexicon() const;
   [[nodiscard]] const Resolver& resolver() const { return *setup_.resolver; }
 
   /// The caller's choices, with what the model was trained with where the caller chose nothing. Warns if the
@@ -37,7 +38,6 @@ class Model {
   [[nodiscard]] WordId fingerprint() const { return mix(weights_, hash_bytes(setup_.run_config)); }
 
  private:
-  [[nodiscard]] const Lexicon& lexicon() const;
   std::string name_;
   RunSetup setup_;
   std::optional<Lexicon> lexicon_;

@@ -12,6 +12,7 @@ struct Link {
   int antecedent = 0;
   int anaphor = 0;
   float confidence = 0;
+  int row = 0;  ///< Its features, in a list of the caller's.
 };
 
 struct Clusterer {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -20,10 +21,16 @@ struct Feature {
   std::string_view name;
   int values;  ///< How many it can take, or `numeric`.
   Value (*of)(const Pair&);
+  std::string_view group;
+  std::string_view meaning;
 };
 
 std::span<const Feature> all();
 std::span<const std::string_view> names();
+/// For a feature with more than two.
+std::string value_name(const Feature& feature, int value);
+/// The Markdown of docs/features.md.
+std::string manual_page();
 
 }  // namespace feature
 
@@ -32,11 +39,16 @@ class RowBuilder {
  public:
   explicit RowBuilder(const std::vector<int>& features);
   [[nodiscard]] Row encode(const Pair& pair) const;
-  /// With the bias.
-  [[nodiscard]] int columns_used() const { return columns_used_; }
+
+  struct Column {
+    int place;  ///< In a row.
+    std::string name;
+  };
+  /// Those of the chosen features, after the bias.
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
 
  private:
   Row chosen_;
-  int columns_used_ = 1;
+  std::vector<Column> columns_;
 };
 }  // namespace reconcile

@@ -14,7 +14,8 @@ class Perceptron : public Classifier {
   void read_training_settings(const Options& options) override;
   void train(const std::vector<std::vector<Row>>& documents) override;
   /// A logistic function of the cosine between the weights and the row.
-  [[nodiscard]] float confidence(const Row& row) const override;
+  [[nodiscard]] float confidence(const Row& row, const PairId& id) const override;
+  [[nodiscard]] std::span<const float> column_weights() const override { return weights; }
   void fields(ByteWriter& archive) override { archive(weights); }
   void fields(ByteReader& archive) override { archive(weights); }
 

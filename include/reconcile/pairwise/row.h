@@ -15,6 +15,10 @@ struct Row {
   std::array<float, 4> numbers{};
 
   void set(int column) { flags[column / 64] |= std::uint64_t{1} << (column % 64); }
+  [[nodiscard]] float operator[](int column) const {
+    return column < flag_columns ? static_cast<float>((flags[column / 64] >> (column % 64)) & 1)
+                                 : numbers[column - flag_columns];
+  }
   /// Visits the columns that are 1.
   void for_each_flag(auto visit) const {
     for (std::uint64_t bits = flags[0]; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "reconcile/ranker/entity_model.h"
 #include "reconcile/ranker/ranking.h"
 #include "reconcile/ranker/referent_model.h"
 #include "reconcile/ranker/ties.h"
@@ -14,7 +15,9 @@ struct Decoding {
   bool has_cast;
   bool has_speakers;
   bool has_referents;
+  bool scores_entities;  ///< Off unless the config asks, since a saved threshold was set with or without it.
   float rewrite_confidence;
+  std::shared_ptr<const EntityModel> own_entity_model;
   std::shared_ptr<const ReferentModel> own_referent_model;
   std::shared_ptr<const speakers::SpeakerModel> own_speaker_model;
 };
@@ -27,6 +30,7 @@ struct Characters {
 
   const speakers::SpeakerModel& model;
   const ReferentModel& referents;
+  const EntityModel* entities;  ///< Null if that stage is off.
   bool has_speakers;
   bool has_referents;
   float rewrite_confidence;

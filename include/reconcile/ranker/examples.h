@@ -57,4 +57,7 @@ Example unlabelled_example(const DocumentFeatures& described, const MentionFeatu
 Example make_example(const DocumentFeatures& described, const MentionFeatures& features,
                      const Supervision& supervision);
 
+/// The key's entity for each mention. Our own spans match by head, since a wrong boundary is not the ranker's to mend.
+std::vector<int> key_entities(const DocumentFeatures& described, const Entities& key);
+
 }  // namespace reconcile::ranker

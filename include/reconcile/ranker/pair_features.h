@@ -27,6 +27,7 @@ void describe_pair(const DocumentFeatures& described, int antecedent, int anapho
 FeatureSet pair_feature_set();
 /// A row as its feature's name and values, such as "string_match 5 0 1".
 std::string explain_pair_row(int row);
+std::string_view pair_feature_name(int feature);
 
 /// A model's rows of weights, moved to where this program has them. Features that it never learnt get zeros, and so
 /// change nothing. Throws if it has a feature that this program lacks.

@@ -8,6 +8,6 @@
 namespace reconcile {
 
 /// A neural mention ranker with entity-level decoding.
-std::unique_ptr<Resolver> make_ranker_resolver(const Options& config);
+std::unique_ptr<Resolver> make_ranker_resolver(const Options& config, MentionFinders finders);
 
 }  // namespace reconcile

@@ -4,7 +4,7 @@
 
 #include "reconcile/core/entities.h"
 #include "reconcile/learn/linear_model.h"
-#include "reconcile/mentions/context.h"
+#include "reconcile/mentions/finders.h"
 
 namespace reconcile::ranker {
 
@@ -32,6 +32,10 @@ class SpanChooser {
   /// Of its features; see `FeatureSet`.
   static constexpr int version = 1;
   Breadth breadth = Breadth::narrow;
+  const MentionFinder* finder = nullptr;  ///< If set, its mentions are taken in place of the learnt ones.
+
+  /// Follows the config's "extractor".
+  void choose_finder(const Options& config, MentionFinders finders);
 
   struct Example {
     const Context* context;

@@ -18,6 +18,8 @@ struct TrainingSettings {
   int context_depth;
   int lesson_passes;  ///< Over all the epochs together.
   float state_weight;
+  float anchor;  ///< When adapting, the decay towards the starting weights.
+  bool adapts = false;
 
   static TrainingSettings from(const Options& options);
 };

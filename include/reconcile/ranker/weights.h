@@ -59,6 +59,8 @@ struct Weights {
   void save(ModelFile& file) const;
   void load(const ModelFile& file);
   [[nodiscard]] FeatureSets feature_sets() const;
+  /// A pair feature's value has a vector, so it is shown by its product with the output weights.
+  [[nodiscard]] std::vector<WeightList> show() const;
   [[nodiscard]] bool fit_together() const { return network.fits(vocabulary.size(), 3 * vectors->dimensions()); }
   [[nodiscard]] Calibration calibration_for(const ResolveOptions& options) const;
 };

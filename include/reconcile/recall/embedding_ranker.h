@@ -19,9 +19,11 @@ struct EmbeddingSettings {
   RankingLoss loss;
   int epochs;
   int batch;
-  int negatives;  ///< Sampled for each coreferent pair.
+  int negatives;  ///< Sampled for each coreferent pair; 0 for all.
   float rate;
   int vector_words;
+  VectorLength vector_length;
+  bool clamps;  ///< Keeps a diagonal W from going below zero.
 
   static EmbeddingSettings from(const Options& options);
 };
@@ -37,9 +39,9 @@ struct EmbeddingRanker {
   EmbeddingRanker() = default;
   EmbeddingRanker(int size, WeightShape shape);
 
-  /// Maps vectors so that g is minus their squared distance.
+  /// Maps vectors so that g is minus their squared distance, in which a column of negative weight counts against.
   [[nodiscard]] Matrix transform(const Matrix& vectors) const;
-  [[nodiscard]] static float score(const Matrix& transformed, int a, int m);
+  [[nodiscard]] float score(const Matrix& transformed, int a, int m) const;
 
   /// The loss of a batch, whose gradient is added to `gradient`. Row i of `to_positive` and of `to_negative` is one
   /// mention's vector less that of a coreferent mention, and less that of another.

@@ -38,7 +38,8 @@ class RecallModel {
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] bool uses_features() const { return kind_ != Kind::embedding; }
   [[nodiscard]] bool uses_vectors() const { return kind_ != Kind::feature_lr; }
-  [[nodiscard]] int vector_words() const { return embedding_settings_.vector_words; }
+  [[nodiscard]] const EmbeddingSettings& embedding_settings() const { return embedding_settings_; }
+  [[nodiscard]] std::vector<WeightList> show_weights() const;
 
   void train(const LabelledDocuments& train, const LabelledDocuments& dev, std::shared_ptr<const WordVectors> vectors,
              std::uint64_t seed);
@@ -53,7 +54,9 @@ class RecallModel {
   Kind kind_;
   LinearSettings logistic_settings_;
   EmbeddingSettings embedding_settings_{};
+  FeatureChoice features_;
   FeatureLr logistic_;
+  std::vector<Weight> largest_weights_;
   EmbeddingRanker ranker_;
   std::shared_ptr<const WordVectors> vectors_;
 };

@@ -8,6 +8,6 @@
 namespace reconcile {
 
 /// The sieve with a recall-error model as one of its passes.
-std::unique_ptr<Resolver> make_recall_resolver(const Options& config);
+std::unique_ptr<Resolver> make_recall_resolver(const Options& config, MentionFinders finders);
 
 }  // namespace reconcile

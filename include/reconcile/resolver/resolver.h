@@ -11,6 +11,8 @@
 #include "reconcile/io/record.h"
 #include "reconcile/learn/word_vectors.h"
 #include "reconcile/mentions/finders.h"
+#include "reconcile/resolver/entity_practice.h"
+#include "reconcile/resolver/explanation.h"
 #include "reconcile/resolver/lesson.h"
 #include "reconcile/resolver/referent_trace.h"
 
@@ -29,8 +31,10 @@ struct ResolveOptions {
   MentionSource mentions = MentionSource::predicted;
   std::optional<double> threshold;
   Singletons singletons = Singletons::drop;
+  bool explains = false;
   bool stops_before_speakers = false;  ///< Gives every mention as the speaker model sees it, for training that.
   ReferentTrace* referent_trace = nullptr;
+  EntityPractice* entity_practice = nullptr;
 };
 
 /// Unlabelled texts, the model that labels them, and the folder that keeps its lessons.
@@ -47,7 +51,7 @@ struct TrainingData {
   MentionSource mentions = MentionSource::predicted;
   std::uint64_t seed = 0;
   /// The first so many vectors of the user's file, or else the built-in table. Read only if asked for.
-  std::function<std::shared_ptr<const WordVectors>(int most_words)> vectors;
+  std::function<std::shared_ptr<const WordVectors>(int most_words, VectorLength)> vectors;
   /// Reads a further corpus that a config names.
   std::function<std::vector<Record>(const std::vector<std::string>& paths, Depth)> read;
   /// The documents with predicted layers, by the annotator of each one's fold or, with none given, the usual one.
@@ -70,6 +74,9 @@ class Resolver {
   [[nodiscard]] virtual bool obeys_known_names() const { return false; }
   /// Whether `train` after `load` goes on from the loaded weights.
   [[nodiscard]] virtual bool can_continue() const { return false; }
+  /// Whether `train` needs only the dev documents, to set thresholds.
+  [[nodiscard]] virtual bool has_learnt_elsewhere() const { return false; }
+  [[nodiscard]] virtual std::vector<WeightList> show_weights() const { return {}; }
   /// The convention of the corpus that it was made for.
   [[nodiscard]] virtual Singletons singletons() const { return Singletons::drop; }
   /// Not called for a saved model, so these keys may change between releases.
@@ -88,6 +95,7 @@ class Resolver {
 /// A resolver whose weights are learnt elsewhere.
 class ImportedResolver : public Resolver {
  public:
+  [[nodiscard]] bool has_learnt_elsewhere() const override { return true; }
   /// `ranker` is the model whose features the examples had. Thresholds are set on `data.dev`.
   virtual void import_weights(const ModelFile& ranker, const TrainingData& data, const Lexicon& lexicon) = 0;
 };

@@ -44,8 +44,15 @@ struct Settings {
 /// The most sentences that those passes look back.
 constexpr int speaker_reach = 6;
 
+/// The first link that a mention made.
+struct Step {
+  int antecedent = nothing;
+  Pass pass = Pass::speaker;
+};
+
 /// Each mention's chain, or `nothing` for one that post-processing removes. `proposals` are tried in order.
+/// `steps` gets one for each mention.
 std::vector<int> run(const Context& context, const Profiles& mentions, const Settings& settings,
-                     const std::vector<Proposal>& proposals = {});
+                     const std::vector<Proposal>& proposals = {}, std::vector<Step>* steps = nullptr);
 
 }  // namespace reconcile::sieve

@@ -8,7 +8,7 @@ namespace reconcile {
 class SieveResolver : public Resolver {
  public:
   /// With `has_learnt_pass`, the passes include one that takes a caller's proposals.
-  explicit SieveResolver(const Options& config, bool has_learnt_pass = false);
+  SieveResolver(const Options& config, MentionFinders finders, bool has_learnt_pass = false);
 
   [[nodiscard]] bool is_rule_based() const override { return true; }
   [[nodiscard]] Resolution resolve(const Context& context, const ResolveOptions& options) const override {

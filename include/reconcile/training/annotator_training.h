@@ -3,6 +3,7 @@
 #include <string>
 
 #include "reconcile/annotate/training.h"
+#include "reconcile/metrics/metrics.h"
 #include "reconcile/training/corpus.h"
 
 namespace reconcile {
@@ -25,6 +26,7 @@ int fold_of(const Document& document, int folds);
 struct TrainedFile {
   ModelFile file;
   std::string dev_report;
+  Tally held_out;  ///< Of the fold that was left out, if any.
 };
 
 TrainedFile train_annotator_file(const AnnotatorSetup& setup, const InputOptions& input);

@@ -11,6 +11,7 @@ namespace reconcile {
 struct Splits {
   std::vector<Record> train;
   std::vector<Record> dev;
+  std::vector<Record> held_out;
 };
 
 /// With no training paths it uses the built-in demonstration sample, and with no dev paths a seeded tenth of train.

@@ -22,6 +22,9 @@ class Mention:
     probability: float | None  # That it belongs with its entity's earlier mentions.
     confidence: float | None = field(default=None, compare=False)  # That it means what its entity's name means.
     sentence: int = field(default=0, compare=False)
+    # With `explain`: the start and end of the mention that it was linked to, and what made the link.
+    antecedent: tuple[int, int] | None = field(default=None, compare=False)
+    because: list[str] = field(default_factory=list, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 _Range = tuple[int, int]
 _Clusters = Sequence[Sequence[_Range]]
-_Mention = tuple[str, int, int, int, int, int, int, str, float | None, float | None, int]
+_Mention = tuple[str, int, int, int, int, int, int, str, float | None, float | None, int, _Range | None, list[str]]
 _Entity = tuple[int, str, list[_Mention], str, list[str], list[str], list[int], str]
 
 class Error(ValueError): ...
@@ -35,6 +35,7 @@ class Settings:
     rewrite_style: str
     rewrite_every: str
     rewrite_confidence: float | None
+    explain: bool
     def __init__(
         self, threshold: float | None, keep_singletons: bool | None, encoder: str, threads: int, annotator: str = "", /
     ) -> None: ...

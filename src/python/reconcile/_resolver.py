@@ -82,6 +82,7 @@ class Resolver:
         rewrite_style: Literal["replace", "gloss"] = "replace",
         rewrite_every: Literal["mention", "sentence", "paragraph"] = "mention",
         rewrite_confidence: float | None = None,
+        explain: bool = False,
     ) -> None:
         if singletons not in (None, "keep", "drop"):
             raise Error(f"singletons is 'keep' or 'drop', not {singletons!r}")
@@ -93,6 +94,7 @@ class Resolver:
             "rewrite_style": rewrite_style,
             "rewrite_every": rewrite_every,
             "rewrite_confidence": rewrite_confidence,
+            "explain": explain,
         }
         self.__setstate__((os.fspath(model), threshold, keeps, encoder, threads, annotator, by_name))
 

@@ -107,8 +107,8 @@ class Component:
         for stale in [key for key in doc.spans if key.startswith(f"{self.prefix}_")]:
             del doc.spans[stale]
         for number, entity in enumerate(resolved.entities, 1):
-            spans = ((doc.char_span(m.start, m.end, alignment_mode="expand"), m.confidence) for m in entity.mentions)
-            distinct = {(span.start, span.end): (span, confidence) for span, confidence in spans if span is not None}
+            spans = ((doc.char_span(m.start, m.end, alignment_mode="expand"), m) for m in entity.mentions)
+            distinct = {(span.start, span.end): (span, mention) for span, mention in spans if span is not None}
             doc.spans[f"{self.prefix}_{number}"] = [span for span, _ in distinct.values()]
             doc.spans[f"{self.prefix}_{number}"].attrs.update(
                 name=entity.name,
@@ -117,8 +117,13 @@ class Component:
                 pronouns=entity.pronouns,
                 key=entity.key,
                 members=[resolved.entity(member).name for member in entity.members],
-                confidences=[confidence for _, confidence in distinct.values()],
+                confidences=[mention.confidence for _, mention in distinct.values()],
             )
+            if self.settings.get("explain"):
+                doc.spans[f"{self.prefix}_{number}"].attrs.update(
+                    antecedents=[mention.antecedent for _, mention in distinct.values()],
+                    because=[mention.because for _, mention in distinct.values()],
+                )
         doc._.quotations = [_described(resolved, quotation) for quotation in resolved.quotations]
         doc._.edits = [asdict(edit) for edit in resolved.edits]
         doc._.resolved_text = resolved.resolved_text
@@ -138,6 +143,7 @@ class Component:
         "rewrite_style": "replace",
         "rewrite_every": "mention",
         "rewrite_confidence": None,
+        "explain": False,
     },
     assigns=["doc.spans", "doc._.resolved_text", "doc._.quotations", "doc._.edits"],
 )
@@ -154,6 +160,7 @@ def make_component(
     rewrite_style: str = "replace",
     rewrite_every: str = "mention",
     rewrite_confidence: float | None = None,
+    explain: bool = False,
 ) -> Component:
     return Component(
         model,
@@ -167,4 +174,5 @@ def make_component(
         rewrite_style=rewrite_style,
         rewrite_every=rewrite_every,
         rewrite_confidence=rewrite_confidence,
+        explain=explain,
     )

@@ -23,6 +23,8 @@ _MENTION = StructType(
         StructField("probability", DoubleType()),
         StructField("confidence", DoubleType()),
         StructField("sentence", IntegerType()),
+        StructField("antecedent", StructType([StructField(name, IntegerType()) for name in ("start", "end")])),
+        StructField("because", ArrayType(StringType())),
     ]
 )
 ENTITIES = ArrayType(
@@ -122,6 +124,7 @@ def resolve(
     rewrite_style: str = "replace",
     rewrite_every: str = "mention",
     rewrite_confidence: float | None = None,
+    explain: bool = False,
 ) -> DataFrame:
     """Adds each row's entities, or else the reason why it has none. Every worker needs the files that are named."""
     if column not in frame.columns or not isinstance(frame.schema[column].dataType, StringType):
@@ -144,6 +147,7 @@ def resolve(
         "rewrite_style": rewrite_style,
         "rewrite_every": rewrite_every,
         "rewrite_confidence": rewrite_confidence,
+        "explain": explain,
     }
     # Spark looks columns up by name, and cannot find one whose name has a dot or is another's too.
     columns = [*frame.columns, *(name for name, _ in added)]

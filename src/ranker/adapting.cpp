@@ -1,0 +1,90 @@
+#include "adapting.h"
+
+#include "entity_constraints.h"
+#include "reconcile/core/log.h"
+#include "reconcile/core/parallel.h"
+#include "reconcile/ranker/examples.h"
+
+namespace reconcile::ranker {
+namespace {
+
+/// About a dozen documents of a thousand words. On fewer, the best threshold is mostly noise.
+constexpr int least_links_to_calibrate = 1500;
+
+int links_in(const Entities& key) {
+  int links = 0;
+  for (const Entity& entity : key) links += std::max(count(entity) - 1, 0);
+  return links;
+}
+
+struct LinkCounts {
+  int all = 0;
+  int between_mentions = 0;
+  int learnable = 0;
+};
+
+LinkCounts count_links(const DocumentFeatures& described, const Entities& key) {
+  const std::vector<int> entity_of = key_entities(described, key);
+  const std::vector<bool> is_live(described.size(), true);
+  const auto constraints = [&](int m) { return EntityConstraints(described.context, described.mentions[m]); };
+  std::vector<bool> has_begun(key.size());
+  LinkCounts counts{links_in(key)};
+  for (int m = 0; m < described.size(); ++m) {
+    if (entity_of[m] == nothing) continue;
+    const bool is_first = !has_begun[entity_of[m]];
+    has_begun[entity_of[m]] = true;
+    if (is_first) continue;
+    CandidatePairs pairs;
+    add_candidates(described, m, is_live, pairs);
+    ++counts.between_mentions;
+    counts.learnable += std::ranges::any_of(pairs.antecedents, [&](int a) {
+      return entity_of[a] == entity_of[m] && constraints(a).conflict_with(constraints(m)) != Conflict::certain;
+    }) ? 1 : 0;
+  }
+  // Two of our spans may have the head of one in the key.
+  counts.all = std::max(counts.all, counts.between_mentions);
+  return counts;
+}
+
+}  // namespace
+
+BestEpoch::BestEpoch(Weights start, double score) : weights_(std::move(start)), score_(score) {
+  log::info("the starting model: CoNLL {:.2f} on dev, with its own and with predicted layers", score);
+}
+
+void BestEpoch::consider(const Weights& weights, int epoch, double score) {
+  // A tie goes to the later one, which has learnt more of what dev does not show.
+  if (score >= score_) std::tie(weights_, score_, epoch_) = std::tie(weights, score, epoch);
+}
+
+Weights BestEpoch::take() {
+  if (epoch_ == 0) {
+    log::info("no epoch did as well on dev as the starting model, so its weights are kept");
+  } else {
+    log::info("keeping epoch {}, which did best on dev", epoch_);
+  }
+  return std::move(weights_);
+}
+
+bool is_too_small_to_calibrate(const std::vector<Record>& dev) {
+  int links = 0;
+  for (const Record& record : dev) links += links_in(record.key);
+  return links < least_links_to_calibrate;
+}
+
+void report_unlearnable_links(const TrainingData& data, const Lexicon& lexicon, const Weights& weights) {
+  std::vector<LinkCounts> counts(data.train.size());
+  parallel_for(count(counts), [&](int i) {
+    const Context context(data.train[i].document, lexicon);
+    counts[i] = count_links({context, weights.chooser, *weights.vectors, data.mentions}, data.train[i].key);
+  });
+  LinkCounts total;
+  for (const LinkCounts& each : counts)
+    total = {total.all + each.all, total.between_mentions + each.between_mentions, total.learnable + each.learnable};
+  log::info("{} of the training key's {} links can never be learnt: {} for a mention that is not found, and {} for an "
+            "antecedent that is out of reach or ruled out",
+            total.all - total.learnable, total.all, total.all - total.between_mentions,
+            total.between_mentions - total.learnable);
+}
+
+}  // namespace reconcile::ranker
