@@ -55,6 +55,13 @@ def main(corpus: Path, model: Path) -> None:
     print_table("The threshold tuned for each metric", ["Tuned for", "Threshold", *F1S], rows)
     rows = [row(name, f"clusterer.name={name}") for name in ["single_link", "best_first", "most_recent_first"]]
     print_table("Clusterers", ["Clusterer", "Threshold", *F1S], rows)
+    rows = [row(name, f"classifier.name={name}") for name in ["averaged_perceptron", "logistic_regression"]]
+    print_table("Classifiers", ["Classifier", "Threshold", *F1S], rows)
+    rows = []
+    for name in ["ontonotes", "conll_2011", "sieve", "noun_phrases", "learnt"]:
+        extraction = re.findall(r"extractor on dev: recall (\S+), precision (\S+)", train(f"extractor.name={name}").log)
+        rows.append([name, *extraction[0], *f1_columns(scores(dev, "-m", model))])
+    print_table("Mention finders", ["Finder", "Mention recall", "Precision", *F1S], rows)
     rows = [*(row(f"a random half, seed {seed}", "train_fraction=0.5", f"seed={seed}") for seed in (1, 2)), row("all")]
     print_table("Training documents", ["Documents", "Threshold", *F1S], rows)
     rows = [
@@ -63,11 +70,6 @@ def main(corpus: Path, model: Path) -> None:
         for mentions in ["predicted", "given"]
     ]
     print_table("The final setting, with predicted and given mentions", ["File", "Mentions", *F1S], rows)
-    rows = []
-    for file in ["dev.conll", "dev.conllu"]:
-        found = scores(corpus / file, "-m", model, "--singletons", "keep")["metrics"]["mentions"]
-        rows.append([file, found["recall"], found["precision"]])
-    print_table("The extractor, before linking", ["File", "Recall", "Precision"], rows)
     print_table("Converted constituents against dev.conllu", ["Head", "Head and label"], [conversion_agreement(corpus)])
 
 

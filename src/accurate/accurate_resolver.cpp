@@ -121,6 +121,7 @@ class AccurateResolver : public ImportedResolver {
     if (model_name.empty() && choice_.folder.empty())
       throw UsageError("give --encoder the folder of the encoder that the weights were trained on");
     transformer_ = adapters_.open(choice_.folder, choice_.precision, model_name);
+    transformer_.pack();
     if (!head_.fits(2 * transformer_.width(), weights_.network.width())) return false;
     head_.expand();
     return true;

@@ -6,6 +6,7 @@
 
 #include "products.h"
 #include "reconcile/core/names.h"
+#include "vnni.h"
 
 namespace reconcile::encoder {
 namespace {
@@ -13,11 +14,7 @@ namespace {
 /// Seven bits, since AVX2 adds two products of bytes in 16 bits and would saturate with eight.
 constexpr float largest_weight = 63;
 
-/// A byte `b` stands for `lowest + b * step`.
-struct ByteRange {
-  float lowest;
-  float step;
-};
+using vnni::ByteRange;
 
 /// `size` is a multiple of eight.
 RECONCILE_VECTORISED ByteRange quantise_row(const float* __restrict row, const float* __restrict centres,
@@ -68,7 +65,7 @@ std::pair<std::vector<float>, std::vector<float>> column_moments(const Matrix& m
 Linear::Linear(Matrix weights, const Matrix& bias) : weights_(std::move(weights)), bias_(bias) {}
 
 void Linear::apply(const Matrix& inputs, Matrix& outputs) const {
-  if (!bytes_.empty()) return apply_quantised(inputs, outputs);
+  if (!bytes_.empty() || is_packed()) return apply_quantised(inputs, outputs);
   outputs.repeat(bias_, inputs.rows);
   multiply_floats({.rows = inputs.rows, .columns = outputs.columns, .depth = inputs.columns, .adds = true},
                   {inputs[0], inputs.columns}, {weights_[0], weights_.columns}, outputs[0], outputs.columns);
@@ -78,12 +75,15 @@ void Linear::apply_quantised(const Matrix& inputs, Matrix& outputs) const {
   thread_local AlignedVector<std::uint8_t> bytes;
   thread_local AlignedVector<std::int32_t> products;
   outputs.reshape(inputs.rows, bias_.columns);
-  bytes.resize(std::max(bytes.size(), inputs.values.size()));
-  products.resize(std::max(products.size(), outputs.values.size()));
+  bytes.resize(std::max(bytes.size(), inputs.values.size() + std::size_t{5} * inputs.columns));
   std::vector<ByteRange> ranges(inputs.rows);
   for (int row = 0; row < inputs.rows; ++row)
     ranges[row] =
         quantise_row(inputs[row], centres_.data(), gains_.data(), inputs.columns, &bytes[row * inputs.columns]);
+  if (is_packed()) {
+    return vnni::multiply(bytes.data(), ranges.data(), inputs.columns, packed_.data(), {scales_.data(), sums_.data(), bias_[0]}, outputs);
+  }
+  products.resize(std::max(products.size(), outputs.values.size()));
   multiply_bytes({inputs.rows, outputs.columns, inputs.columns}, bytes.data(), bytes_.data(), products.data());
   for (int row = 0; row < inputs.rows; ++row) {
     restore_row(&products[row * outputs.columns], ranges[row], scales_.data(), sums_.data(), bias_[0], outputs.columns,
@@ -113,6 +113,11 @@ void Linear::quantise(const Matrix* typical_inputs) {
     sums_.push_back(static_cast<float>(sum) * scale);
   }
   weights_ = {};
+}
+
+void Linear::pack() {
+  if (bytes_.empty() || bias_.columns % vnni::panel != 0 || !vnni::is_quickest()) return;
+  packed_ = vnni::pack(std::exchange(bytes_, {}), count(centres_));
 }
 
 bool Linear::has_shape(int inputs, int outputs) const {

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "products.h"
+#include "vnni.h"
 #include "workspace.h"
 
 namespace reconcile::encoder {
@@ -58,6 +59,12 @@ Precision settled(Precision precision) {
   return precision != Precision::fastest ? precision : has_quick_bytes() ? Precision::int8 : Precision::fp32;
 }
 
+void Transformer::pack() {
+  for (Layer& layer : layers_) {
+    for (Linear& product : layer.products) product.pack();
+  }
+}
+
 Matrix Transformer::run(std::span<const int> ids, int tapped) const {
   thread_local Workspace space;
   Matrix states = embed(ids);
@@ -100,8 +107,13 @@ void Transformer::run_layer(const Layer& layer, Matrix& states, Workspace& space
 void Transformer::attend(Workspace& space) const {
   const int size = space.queries.rows;
   const int head_width = width() / heads_;
-  space.scores.reshape(size, size);
   space.attended.reshape(size, width());
+  if (layers_[0].products[to_query].is_packed() && head_width == vnni::panel) {
+    for (int column = 0; column < width(); column += head_width)
+      vnni::attend(space.queries, space.keys, space.values, column, space.attended);
+    return;
+  }
+  space.scores.reshape(size, size);
   std::array<float, longest_window> totals{};
   for (int column = 0; column < width(); column += head_width) {
     multiply_floats({size, size, head_width}, {space.queries[0] + column, width()}, {space.keys[0] + column, width()},

@@ -10,11 +10,25 @@ namespace {
 
 /// About a dozen documents of a thousand words. On fewer, the best threshold is mostly noise.
 constexpr int least_links_to_calibrate = 1500;
+/// In CoNLL points, over the root of the number of links in dev: what the best of several epochs gains by chance.
+constexpr double chance_gain = 40;
 
 int links_in(const Entities& key) {
   int links = 0;
   for (const Entity& entity : key) links += std::max(count(entity) - 1, 0);
   return links;
+}
+
+int links_in(const std::vector<Record>& records) {
+  int links = 0;
+  for (const Record& record : records) links += links_in(record.key);
+  return links;
+}
+
+std::vector<Matrix*> all_matrices(Network& network) {
+  std::vector<Matrix*> all = network.dense_matrices();
+  all.insert(all.end(), {&network.mention_embeddings, &network.context.embeddings});
+  return all;
 }
 
 struct LinkCounts {
@@ -48,7 +62,8 @@ LinkCounts count_links(const DocumentFeatures& described, const Entities& key) {
 
 }  // namespace
 
-BestEpoch::BestEpoch(Weights start, double score) : weights_(std::move(start)), score_(score) {
+BestEpoch::BestEpoch(Weights start, double score, const std::vector<Record>& dev)
+    : start_(std::move(start)), sure_score_(score + chance_gain / std::sqrt(std::max(links_in(dev), 1))), score_(score) {
   log::info("the starting model: CoNLL {:.2f} on dev, with its own and with predicted layers", score);
 }
 
@@ -60,17 +75,24 @@ void BestEpoch::consider(const Weights& weights, int epoch, double score) {
 Weights BestEpoch::take() {
   if (epoch_ == 0) {
     log::info("no epoch did as well on dev as the starting model, so its weights are kept");
-  } else {
-    log::info("keeping epoch {}, which did best on dev", epoch_);
+    return std::move(start_);
   }
-  return std::move(weights_);
+  if (score_ >= sure_score_) {
+    log::info("keeping epoch {}, which did best on dev", epoch_);
+    return std::move(weights_);
+  }
+  log::info("epoch {} did best, but on so small a dev set its gain may be chance; going a quarter of the way to it", epoch_);
+  start_.network.start_learning();
+  const std::vector<Matrix*> from = all_matrices(start_.network);
+  const std::vector<Matrix*> to = all_matrices(weights_.network);
+  for (int i = 0; i < count(from); ++i) {
+    std::ranges::transform(from[i]->values, to[i]->values, from[i]->values.begin(),
+                           [](float start, float learnt) { return std::lerp(start, learnt, 0.25F); });
+  }
+  return std::move(start_);
 }
 
-bool is_too_small_to_calibrate(const std::vector<Record>& dev) {
-  int links = 0;
-  for (const Record& record : dev) links += links_in(record.key);
-  return links < least_links_to_calibrate;
-}
+bool is_too_small_to_calibrate(const std::vector<Record>& dev) { return links_in(dev) < least_links_to_calibrate; }
 
 void report_unlearnable_links(const TrainingData& data, const Lexicon& lexicon, const Weights& weights) {
   std::vector<LinkCounts> counts(data.train.size());

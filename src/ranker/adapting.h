@@ -8,13 +8,16 @@ namespace reconcile::ranker {
 /// The weights with the best dev score so far, the starting ones among them.
 class BestEpoch {
  public:
-  BestEpoch(Weights start, double score);
+  BestEpoch(Weights start, double score, const std::vector<Record>& dev);
 
   void consider(const Weights& weights, int epoch, double score);
+  /// A gain that may be chance is taken only in part.
   Weights take();
 
  private:
+  Weights start_;
   Weights weights_;
+  double sure_score_;  ///< The least that chance would seldom give.
   double score_;
   int epoch_ = 0;
 };

@@ -121,9 +121,11 @@ void DevSet::rank(const Rank& rank_one) {
 
 Tally DevSet::score(const Calibration& calibration, Singletons singletons) const {
   Tally total;
-  for (int i = 0; i < count(described_); ++i)
-    total += score_entities(
-        *keys_[i], decode(described_[i], rankings_[i], casts_[i], calibration, {.singletons = singletons}).entities);
+  for (int i = 0; i < count(described_); ++i) {
+    Entities key = *keys_[i];
+    if (singletons == Singletons::drop) drop_singletons(key);
+    total += score_entities(key, decode(described_[i], rankings_[i], casts_[i], calibration, {.singletons = singletons}).entities);
+  }
   return total;
 }
 

@@ -67,7 +67,7 @@ class RankerResolver : public Resolver {
     std::optional<BestEpoch> best;
     if (adapts) {
       DevSet start(data, dev, lexicon, weights_, decoding_, data.mentions);
-      best.emplace(weights_, dev_score(start, calibration));
+      best.emplace(weights_, dev_score(start, calibration), data.dev);
     }
     const std::vector<std::string> files =
         extra_.teaching.texts.empty() ? std::vector<std::string>() : data.prepare_lessons(extra_.teaching);

@@ -86,7 +86,7 @@ class Reading(ProgramTest):
     def test_markup_is_refused_by_name(self):
         for name, content, seen in [
             ("a.sgml", '<DOC>\n<COREF ID="1">Sue</COREF> left.\n</DOC>\n', "MUC"),
-            ("a.ann", "T1\tPerson 0 3\tSue\n", "brat"),
+            ("a.marks", "T1\tPerson 0 3\tSue\n", "brat"),
             ("a.tsv", "#FORMAT=WebAnno TSV 3.2\n\n#Text=Sue\n1-1\t0-3\tSue\t_\n", "WebAnno"),
             ("a.xml", '<?xml version="1.0"?>\n<markables><markable id="m1" span="word_1"/></markables>\n', "MMAX2"),
             ("a.out", json.dumps(KEY, indent=2), "one record a line"),

@@ -20,6 +20,10 @@ class Linear {
   /// typical inputs, each channel is centred and shares its spread with its weights first (Xiao et al. 2023).
   void quantise(const Matrix* typical_inputs);
 
+  /// Lays the bytes out for this processor, if that is quicker. They can then no longer be saved or checked.
+  void pack();
+  [[nodiscard]] bool is_packed() const { return !packed_.empty(); }
+
   [[nodiscard]] bool has_shape(int inputs, int outputs) const;
   void fields(auto& archive) { archive(weights_, bias_, bytes_, scales_, sums_, centres_, gains_); }
 
@@ -29,6 +33,7 @@ class Linear {
   Matrix weights_;
   Matrix bias_;
   std::vector<std::int8_t> bytes_;
+  AlignedVector<std::int8_t> packed_;
   std::vector<float> scales_;  ///< For each output, as are the sums of its weights.
   std::vector<float> sums_;
   std::vector<float> centres_;  ///< For each input, as are the gains.

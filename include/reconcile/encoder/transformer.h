@@ -36,6 +36,8 @@ class Transformer {
 
   static Transformer load(const ModelFile& file);
   void save(ModelFile& file) const;
+  /// Readies it for running on this processor, after which it cannot be saved.
+  void pack();
 
   [[nodiscard]] int width() const { return positions_.columns; }
   /// With its opening and closing marks.
