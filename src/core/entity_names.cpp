@@ -48,23 +48,21 @@ bool has_heading_capitals(const Document& document, TokenRange words) {
 }
 
 const Mention& best_name(const Document& document, const Entity& entity) {
-  // "Father" or "the King" is no better a name than "the miller", if the text says that more often.
-  const auto type = [](const Mention& mention) { return mention.is_role ? MentionType::nominal : mention.type; };
   const auto text = [&](const Mention& mention) { return word_id(on_one_line(document.phrase(label_of(mention)))); };
   std::map<WordId, int> uses;
   TokenRange usual;
   std::array<int, 3> commonest{};  // Of each type of mention.
   for (const Mention& mention : entity) {
-    int& most = commonest.at(static_cast<int>(type(mention)));
-    if (type(mention) == MentionType::pronoun) continue;
-    const int so_far = ++uses[mix(text(mention), static_cast<WordId>(type(mention)))];
-    if (so_far > most && type(mention) == MentionType::name) usual = label_of(mention);
+    int& most = commonest.at(static_cast<int>(mention.type));
+    if (mention.type == MentionType::pronoun) continue;
+    const int so_far = ++uses[mix(text(mention), static_cast<WordId>(mention.type))];
+    if (so_far > most && mention.type == MentionType::name) usual = label_of(mention);
     most = std::max(most, so_far);
   }
   std::map<WordId, int> noun_uses;
   const auto noun = [&](const Mention& mention) { return document.words[label_of(mention).last()]; };
   for (const Mention& mention : entity) {
-    if (type(mention) == MentionType::nominal && mention.range.size() > 0) ++noun_uses[noun(mention)];
+    if (mention.type == MentionType::nominal && mention.range.size() > 0) ++noun_uses[noun(mention)];
   }
   constexpr int often = 10;
   const int as_name = commonest[static_cast<int>(MentionType::name)];
@@ -76,12 +74,12 @@ const Mention& best_name(const Document& document, const Entity& entity) {
   // An abbreviation is no word of the name that it stands for.
   const bool is_usually_one_word = usual.size() == 1 && upper_case(document.phrase(usual)) != document.phrase(usual);
   const auto rank = [&](const Mention& mention) {
-    if (descriptions_are_stray) return std::tuple(MentionType::name, type(mention) != MentionType::pronoun, 0, 0);
-    if (type(mention) == MentionType::pronoun || mention.range.size() == 0) return std::tuple(type(mention), false, 0, 0);
+    if (descriptions_are_stray) return std::tuple(MentionType::name, mention.type != MentionType::pronoun, 0, 0);
+    if (mention.type == MentionType::pronoun || mention.range.size() == 0) return std::tuple(mention.type, false, 0, 0);
     // The first description may be a wrong link, which the noun that the text keeps using is not.
-    if (type(mention) == MentionType::nominal && !names_are_stray)
-      return std::tuple(type(mention), false, 0, -noun_uses[noun(mention)]);
-    const int own_uses = uses[mix(text(mention), static_cast<WordId>(type(mention)))];
+    if (mention.type == MentionType::nominal && !names_are_stray)
+      return std::tuple(mention.type, false, 0, -noun_uses[noun(mention)]);
+    const int own_uses = uses[mix(text(mention), static_cast<WordId>(mention.type))];
     if (names_are_stray) return std::tuple(MentionType::name, false, 0, -own_uses);
     // "Ann Lee" once and then "Lee" is how news names someone. Used often, the usual form is the name.
     constexpr int full_name = 2;
@@ -89,11 +87,11 @@ const Mention& best_name(const Document& document, const Entity& entity) {
     const std::span own = std::span(document.words).subspan(label_of(mention).begin, label_of(mention).size());
     const bool is_other = is_usually_one_word && std::ranges::count(own, document.words[usual.begin]) == 0;
     const bool is_rare = (as_name >= often || is_other) && 2 * own_uses < as_name;
-    return std::tuple(type(mention), is_rare, -std::min(label_of(mention).size(), full_name), -own_uses);
+    return std::tuple(mention.type, is_rare, -std::min(label_of(mention).size(), full_name), -own_uses);
   };
   const auto standing = [&](const Mention& mention) {
     if (descriptions_are_stray) return 0;
-    if (type(mention) == MentionType::pronoun) return 2;
+    if (mention.type == MentionType::pronoun) return 2;
     return mention.range.size() > 0 && has_heading_capitals(document, label_of(mention)) ? 1 : 0;
   };
   // Ranked once each, since a name may be long.

@@ -55,6 +55,12 @@ class Extractor {
     return !is_any(type, NameType::cardinal, NameType::money, NameType::norp);
   }
 
+  /// The name finder may leave the "$" out of a sum.
+  [[nodiscard]] bool is_dropped_name(TokenRange range) const {
+    if (range.size() > 1 && context_.tag(range.begin) == Tag::dollar) ++range.begin;
+    return name_at(range.begin).contains(range) && !is_extracted(context_.name_type(range.begin));
+  }
+
   /// The last span accepted for a head. If it is a coordination, its first conjunct may follow.
   struct Headed {
     TokenRange range;
@@ -114,7 +120,7 @@ class Extractor {
     if (is_junk(range)) return;
     const int root = root_of(document_, context_.tree, range);
     const TokenRange name = name_at(root);
-    if (dropped_ == DroppedNames::as_in_paper && name.contains(range) && !is_extracted(context_.name_type(root))) return;
+    if (dropped_ == DroppedNames::as_in_paper && is_dropped_name(range)) return;
     if (name.contains(range) && name.size() > range.size() && context_.name_type(root) == NameType::person &&
         name.end > range.end && context_.tag(range.end) != Tag::POS) {
       return;

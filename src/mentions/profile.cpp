@@ -36,7 +36,6 @@ class Describer {
     mention.shown = mention.label;
     cut_label(mention);
     show_holder_of_office(mention);
-    mention.is_role = is_role(mention);
     describe_known(mention);
     return mention;
   }
@@ -190,6 +189,10 @@ class Describer {
     if (document_.paragraphs[mention.paragraph].begin == label.begin && is_letter(label.begin) &&
         !is_letter(label.begin + 1))
       ++mention.shown.begin;
+    // The likes of "poor Hans" and "dear Anna" are no fuller names than "Hans" and "Anna".
+    while (mention.is_proper && !mention.is_name && mention.determiner == Determiner::other && mention.shown.begin < mention.head &&
+           is_adjective(context_.tag(mention.shown.begin)) && !is_capitalised(document_.form(mention.shown.begin)))
+      ++mention.shown.begin;
     const int name = mention.person ? mention.person.words.begin : label.begin;
     const int before = label.begin - 1;
     if (mention.name_type != NameType::person || name <= label.begin || name >= label.end ||
@@ -201,18 +204,6 @@ class Describer {
                                is_any(context_.word(before), "former"_w, "late"_w, "acting"_w, "deputy"_w, "vice"_w,
                                       "interim"_w, "then"_w, "assistant"_w, "future"_w));
     if (is_qualified || !is_capitalised(document_.form(label.begin))) mention.shown.begin = name;
-  }
-
-  [[nodiscard]] bool is_role(const Profile& mention) const {
-    const WordClasses head = context_.classes[mention.head];
-    if (!mention.is_proper || mention.is_coordination || mention.label.last() != mention.head ||
-        !(head.is_title() || head.has(WordClass::male_noun, WordClass::female_noun)))
-      return false;
-    // "Stephen King" is a name, and so is "King" where the name finder says so.
-    for (int token = mention.label.begin; token < mention.head; ++token) {
-      if (is_proper_noun(context_.tag(token))) return false;
-    }
-    return mention.name_type != NameType::person || mention.label.size() > 1 || mention.role == Relation::vocative;
   }
 
   /// The name finder may take an office's last word for a first name.
@@ -332,8 +323,7 @@ Mention Profile::mention() const {
           .type = type(),
           .label = shown,
           .denotes = denotes,
-          .narrates = is(PronounGroup::i) && !voice.is_quoted(),
-          .is_role = is_role};
+          .narrates = is(PronounGroup::i) && !voice.is_quoted()};
 }
 
 Profiles describe_mentions(const Context& context, const std::vector<TokenRange>& ranges) {

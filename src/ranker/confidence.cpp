@@ -21,7 +21,7 @@ class ConfidenceFinder {
     Entity copied;
     for (const int m : members) {
       const Mention& mention = links_.mentions[m];
-      copied.push_back({.range = mention.range, .type = mention.type, .label = mention.label, .known = mention.known, .is_role = mention.is_role});
+      copied.push_back({.range = mention.range, .type = mention.type, .label = mention.label, .known = mention.known});
     }
     const int named = members.size() == 1 ? members[0] : members[&best_name(document, copied) - copied.data()];
     const bool is_known = known_as(copied) != nothing;
@@ -33,13 +33,18 @@ class ConfidenceFinder {
       if (is_known) return links_.mentions[m].known != nothing;
       return m == named || (is_proper(m) && std::ranges::equal(words(m), words(named)));
     };
+    // "The miller" says again what "a miller" did, so a pronoun needs no path beyond it.
+    const auto repeats_name = [&](int m) {
+      const auto less_article = [&](int of) { return words(of).subspan(is_any(words(of)[0], "a"_w, "an"_w, "the"_w) ? 1 : 0); };
+      return !is_known && !described_.mentions[m].is_pronoun() && std::ranges::equal(less_article(m), less_article(named));
+    };
     // Up to the name, `reached_` is the chance of belonging with the first mention. The name's own then ties them to
     // it.
     bool is_past_name = false;
     int last_noun = members[0];
     for (const int m : members) {
       if (m != members[0]) follow_links(m, last_noun);
-      if (bears_name(m)) {
+      if (bears_name(m) || repeats_name(m)) {
         for (auto earlier = members.begin(); !is_past_name && *earlier != m; ++earlier)
           reached_[*earlier] *= reached_[m];
         reached_[m] = 1;

@@ -287,7 +287,6 @@ class Decoder {
       if (mentions_[inner].type < mentions_[outer].type) {
         mentions_[outer].type = mentions_[inner].type;
         mentions_[outer].label = mentions_[inner].label;
-        mentions_[outer].is_role = mentions_[inner].is_role;
       }
       if (mentions_[outer].known == nothing) mentions_[outer].known = mentions_[inner].known;
       entity_of_[inner] = nothing;

@@ -38,7 +38,12 @@ std::string describe_choices(const std::vector<Record>& dev, const Model& ranker
 
 TrainedFile train_entity_file(const StageSetup& setup, const InputOptions& input) {
   const Model ranker = Model::open(setup.ranker);
-  const StageSetup::Documents documents = setup.read(input);
+  StageSetup::Documents documents = setup.read(input);
+  // The ranker runs on a corpus's own layers too, and errs in other ways there.
+  for (Record& record : read_splits(setup.corpus, input).train) {
+    complete_layers(record.document);
+    documents.train.push_back(std::move(record));
+  }
   ranker::EntityModel model;
   const std::string before = describe_choices(documents.dev, ranker, model.weights);
   std::vector<LinearExample> examples;

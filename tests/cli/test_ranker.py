@@ -49,9 +49,18 @@ class Ranker(ProgramTest):
         self.call("train", "--config", "litbank.json", *QUICK, "--init", "default")
         self.assertIn("the bakery", self.mentions("--config", "litbank.json"))
 
+    def test_an_entity_model_can_be_trained_and_used(self):
+        self.assertIn("choices of entity", self.out("train", "--config", "entities.json"))
+        probabilities = {
+            self.mentions(*options)["her"]["probability"]
+            for options in ([], ["--set", "entities=false"], ["--set", "entity_model=entities.model"])
+        }
+        self.assertEqual(len(probabilities), 3)
+        self.refuses("--set entity_model=FILE", "resolve", "-m", "entities.model")
+
     def test_models_describe_themselves(self):
         listed = json.loads(self.out("model", "list", "--json"))
-        stages = ["annotator", "speakers", "referents"]
+        stages = ["annotator", "entities", "speakers", "referents"]
         self.assertEqual([card["name"] for card in listed], ["default", "accurate", "reconcile", "sieve", *stages])
         for card in listed:
             info = json.loads(self.out("model", "info", "--json", card["name"]))

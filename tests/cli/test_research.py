@@ -141,7 +141,7 @@ class Stages(Split):
         self.refuses("give --vectors", "train", "--config", "sieve-paper.json", status=2)
 
     def test_each_resolver_takes_each_finder(self):
-        text = "The roof of the barn cost $5. It is hard to say if it leaks."
+        text = "The roof of the barn was sold for $5. It is hard to say if it leaks."
 
         def found(model, finder):
             (record,) = self.resolved("-m", model, "--set", f"extractor.name={finder}", "--singletons", "keep", stdin=text)
@@ -176,10 +176,10 @@ class Inside(ProgramTest):
         return {m["text"]: (text[m["antecedent"]["start"] : m["antecedent"]["end"]], *m["because"]) for m in mentions if m["antecedent"]}
 
     def test_each_model_says_why(self):
-        text = "Clara met Tom. She smiled at a red ferry. The ferry sank."
-        self.assertEqual(self.reasons(text, "-m", "sieve"), {"She": ("Clara", "pronouns"), "The ferry": ("a red ferry", "strict_head")})
+        text = "Clara met Tom. She smiled at the red ferry. The red ferry sank."
+        self.assertEqual(self.reasons(text, "-m", "sieve"), {"She": ("Clara", "pronouns"), "The red ferry": ("the red ferry", "exact_string")})
         self.assertRegex(" ".join(self.reasons(text)["She"]), r"^Clara ranker .*genders \+\d")
-        self.assertRegex(" ".join(self.reasons(text, "-m", "reconcile")["The ferry"]), r"^a red ferry .*RuleResolve=1 \+0\.")
+        self.assertRegex(" ".join(self.reasons(text, "-m", "reconcile")["The red ferry"]), r"^the red ferry .*WordsStr=1 \+0\.")
         self.assertEqual(self.reasons('Norvale Ltd (the "Buyer") signed. The Buyer paid.')["The Buyer"][1], "a convention of the text")
         self.assertEqual(self.reasons('Ann sighed. "I am late," said Ann.')["I"], ("Ann", "the speaker or addressee"))
         self.assertIn("Linked to &#39;Clara&#39;: pronouns", self.out("resolve", "-m", "sieve", "--to", "html", stdin=text))

@@ -58,6 +58,12 @@ class Resolving(unittest.TestCase):
         owen = document.entities[0]
         self.assertEqual((owen.type, owen.aliases, owen.pronouns), ("person", ["Owen"], ["he"]))
 
+    def test_a_link_can_be_explained(self):
+        text = "🙂 Clara parked her scooter."
+        doc = pickle.loads(pickle.dumps(reconcile.Resolver("sieve", explain=True).resolve(text)))
+        self.assertEqual([(m.antecedent, m.because) for m in doc.entities[0].mentions], [(None, []), ((2, 7), ["pronouns"])])
+        self.assertIsNone(reconcile.Resolver("sieve").resolve(text).entities[0].mentions[1].antecedent)
+
     def test_turns_and_mentions_may_be_dicts(self):
         document = RESOLVER.resolve(turns=[{"speaker": "Ann", "text": "I lost my hat."}])
         self.assertEqual(texts_of(document), [["I", "my"]])

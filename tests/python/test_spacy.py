@@ -42,6 +42,10 @@ class Component(unittest.TestCase):
         self.assertEqual([0.5 < confidence <= 1 for confidence in attributes.pop("confidences")], [True] * 3)
         self.assertEqual(attributes, expected | {"key": "", "members": []})
 
+    def test_links_can_be_explained(self):
+        attributes = pipeline(explain=True)("Owen lost his map.").spans["coref_clusters_1"].attrs
+        self.assertEqual((attributes["antecedents"], attributes["because"][1][0]), ([None, (0, 4)], "ranker"))
+
     def test_any_tokenisation(self):
         nlp = pipeline()
         by_spaces = nlp(Doc(nlp.vocab, TEXT.split()))

@@ -58,6 +58,8 @@ class Spark(unittest.TestCase):
             page = spark.createDataFrame([("<b>Tom</b> fed his cat.",)], ["text"])
             row = reconcile.spark.resolve(page, format="html", resolved_column="new", edits_column="edits").first()
             self.assertEqual((row.new, row.edits[0].start), ("<b>Tom</b> fed Tom's cat.", 15))
+            his = reconcile.spark.resolve(page, format="html", explain=True).first().entities[0].mentions[1]
+            self.assertEqual((his.antecedent.start, his.antecedent.end, his.because[0]), (3, 6, "ranker"))
             speech = spark.createDataFrame([('"It is here," Ruth said.',)], ["text"])
             row = reconcile.spark.resolve(speech, quotations_column="quotations").first()
             speaker = row.entities[row.quotations[0].speaker]

@@ -53,12 +53,11 @@ struct Mention {
   float anchor_confidence = 0;      ///< That it means what those words mean.
   std::vector<Member> members;      ///< On the first mention of a group.
   int known = nothing;              ///< Its place in the document's known entities.
-  bool is_role = false;             ///< A name that is only a capitalised title, such as "the King" or "Father".
   std::vector<Explanation> explanation;  ///< One, if it was asked for and this is no first mention.
 
   void fields(auto& archive) {
     archive(range, head, type, label, probability, gaps, alternatives, empty_node, denotes, narrates, confidence,
-            anchor, anchor_confidence, members, known, is_role, explanation);
+            anchor, anchor_confidence, members, known, explanation);
   }
 };
 

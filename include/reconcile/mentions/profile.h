@@ -54,7 +54,6 @@ struct Profile {
   bool is_embedded = false;  ///< A one-word modifier of a noun.
   bool is_stop_word = false;
   bool is_first_name = false;  ///< A lone name that the text never uses as a surname.
-  bool is_role = false;  ///< Proper only by its capital, as "the King" is.
   bool has_digit_word = false;
 
   Gender gender = Gender::unknown;
