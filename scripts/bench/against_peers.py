@@ -86,6 +86,30 @@ def speed(data: Path, scratch: Path) -> None:
     )
 
 
+def runtime(data: Path, scratch: Path) -> None:
+    """The whole of `accurate` beside its encoder alone in ONNX Runtime. They take turns, and the best of three counts."""
+    documents = plain_texts(data / "ontogum/dev.conllu")[::3]
+    split = [text.split() for text in documents]
+    short = [" ".join(words[i : i + 70]) for words in split for i in range(0, len(words) - 69, 70)]
+    sentence = write_texts(scratch / "sentence.jsonl", [SENTENCE])
+    peer = peers.onnx_encoder()
+    run("model", "pull", "accurate")
+    rows = []
+    with cores(1):
+        start_up = resolving("-m", "accurate", sentence).seconds
+        for name, texts in {"Long documents": documents, "70-word texts": short}.items():
+            path = write_texts(scratch / "texts.jsonl", texts)
+            turns = [
+                (float(timed(*peer, sentence, path).output.split()[1]), resolving("-m", "accurate", path, runs=1).seconds - start_up)
+                for _ in range(3)
+            ]
+            theirs, ours = map(min, zip(*turns, strict=True))
+            rows.append([name, *(f"{words_in(texts) / seconds:,.0f}" for seconds in (theirs, ours)), theirs / ours])
+    print_table("Words a second on one core", ["Input", "ONNX Runtime, int8", "`accurate`", "Ratio"], rows)
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    print("\nInstruction sets:", *sorted(flags & {"avx2", "avx512f", "avx512_vnni", "avx_vnni", "amx_int8", "asimddp"}))
+
+
 def accuracy(data: Path, scratch: Path) -> None:
     """CoreNLP's answers take long and never change, so they are kept beside it."""
     run("model", "pull", "accurate")

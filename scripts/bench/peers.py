@@ -46,6 +46,16 @@ def torch_python() -> Path:
     return python
 
 
+def onnx_encoder() -> list[object]:
+    """The start of a command line."""
+    folder = FOLDER / "onnx"
+    if not (folder / "bin/python").exists():
+        install(sys.executable, sys.executable, "-m", "venv", folder)
+    packages = ["onnxruntime", "onnx", "sympy", "safetensors", "tokenizers<1", "huggingface_hub"]
+    install(sys.executable, folder / "bin/pip", "install", "--quiet", *packages)
+    return [folder / "bin/python", Path(__file__).with_name("onnx_encoder.py"), folder]
+
+
 def scorch() -> Path:
     folder = FOLDER / "scorch"
     if not (folder / "bin/scorch").exists():

@@ -5,7 +5,7 @@
 #include "parser.h"
 #include "reconcile/core/parallel.h"
 #include "reconcile/text/tokenizer.h"
-#include "word_features.h"
+#include "word_inputs.h"
 
 namespace reconcile {
 namespace {
@@ -47,7 +47,6 @@ std::vector<Batch> make_batches(const Document& document) {
 }
 
 struct Workspace {
-  Matrix vectors;
   Matrix states;
   Matrix scores;
   RecurrentBlock::Trace trace;
@@ -55,19 +54,12 @@ struct Workspace {
 
 const Matrix& score_words(const Annotator& annotator, const Document& document, const Batch& batch) {
   thread_local Workspace space;
+  thread_local WordInputs inputs;
   const SyntaxNetwork& network = annotator.network;
   const int words = count(batch.tokens);
-  space.vectors.reset(words, annotator.vectors->dimensions());
-  space.states.reset(words, network.width());
-  for (int row = 0; row < words; ++row) {
-    const std::string_view form = familiar_form(document, batch.tokens[row]);
-    annotator.vectors->add_to(space.vectors[row], annotator.vectors->find(form), word_vector_gain);
-    for (const WordId feature : word_features(form)) {
-      if (const int found = annotator.features[feature]; found >= 0)
-        annotator.embeddings.add_row_to(space.states[row], found);
-    }
-  }
-  network.packed_from_vectors.multiply_add(space.states, space.vectors, network.from_vectors);
+  std::vector<std::string_view> forms(words);
+  std::ranges::transform(batch.tokens, forms.begin(), [&](int token) { return familiar_form(document, token); });
+  inputs.fill(annotator, forms, space.states);
   for (const RecurrentBlock& block : network.blocks) block.forward(space.states, batch.pieces, space.trace, nullptr);
   normalise(space.states, space.trace.normal, space.trace.scales);
   space.scores.repeat(network.head_bias, words);

@@ -126,6 +126,23 @@ RECONCILE_VECTORISED void add_bytes(float* __restrict sum, const std::int8_t* __
   for (int i = 0; i < size; ++i) sum[i] += scale * static_cast<float>(bytes[i]);
 }
 
+RECONCILE_VECTORISED int dot_bytes(const std::int8_t* left, const std::int8_t* right, int size) {
+  int sum = 0;
+  for (int i = 0; i < size; ++i) sum += left[i] * right[i];
+  return sum;
+}
+
+/// Returns what one of them is worth.
+RECONCILE_VECTORISED float round_to_bytes(const float* __restrict floats, int size, std::int8_t* __restrict bytes) {
+  // The bits of a magnitude order as its value does, and integers vectorise.
+  std::int32_t largest = __builtin_bit_cast(std::int32_t, 1e-12F);
+  for (int i = 0; i < size; ++i) largest = std::max(largest, __builtin_bit_cast(std::int32_t, floats[i]) & 0x7FFFFFFF);
+  const float scale = __builtin_bit_cast(float, largest) / 127;
+  for (int i = 0; i < size && std::isfinite(scale); ++i)
+    bytes[i] = static_cast<std::int8_t>(static_cast<int>(floats[i] / scale + 128.5F) - 128);
+  return scale;
+}
+
 }  // namespace
 
 void Matrix::reset(int row_count, int column_count) {
@@ -211,15 +228,18 @@ void softmax(float* scores, int size) {
   for (int i = 0; i < size; ++i) scores[i] /= total;
 }
 
-ByteMatrix::ByteMatrix(const Matrix& matrix) : columns(matrix.columns) {
-  values.reserve(matrix.values.size());
-  for (int row = 0; row < matrix.rows; ++row) {
-    float largest = 1e-12F;
-    for (int i = 0; i < columns; ++i) largest = std::max(largest, std::abs(matrix[row][i]));
-    scales.push_back(largest / 127);
-    for (int i = 0; i < columns; ++i)
-      values.push_back(static_cast<std::int8_t>(std::lrint(matrix[row][i] / scales.back())));
-  }
+ByteMatrix::ByteMatrix(const Matrix& matrix) : columns(matrix.columns), scales(matrix.rows), values(matrix.values.size()) {
+  for (int row = 0; row < matrix.rows; ++row) set_row(row, matrix[row]);
+}
+
+void ByteMatrix::set_row(int row, const float* floats) {
+  scales[row] = round_to_bytes(floats, columns, values.data() + static_cast<std::size_t>(row) * columns);
+}
+
+float ByteMatrix::dot_rows(int row, const ByteMatrix& other, int other_row) const {
+  const auto width = static_cast<std::size_t>(columns);
+  return static_cast<float>(dot_bytes(&values[row * width], &other.values[other_row * width], columns)) * scales[row] *
+         other.scales[other_row];
 }
 
 Matrix ByteMatrix::expanded() const {

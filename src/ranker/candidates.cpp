@@ -7,7 +7,6 @@ namespace {
 
 constexpr int near_for_pronoun = 36;
 constexpr int near_for_noun = 24;
-constexpr int near_when_wide = 50;
 
 bool are_compatible(const DocumentFeatures& described, int antecedent, int anaphor) {
   const Profile& a = described.mentions[antecedent];
@@ -42,7 +41,7 @@ void add_candidates(const DocumentFeatures& described, int anaphor, const std::v
                     CandidatePairs& found) {
   const Profiles& mentions = described.mentions;
   const Profile& m = mentions[anaphor];
-  const int nearest = std::max(0, anaphor - (described.breadth == Breadth::wide ? near_when_wide
+  const int nearest = std::max(0, anaphor - (described.breadth == Breadth::wide ? most_near_candidates
                                              : m.is_pronoun()                   ? near_for_pronoun
                                                                                 : near_for_noun));
   thread_local std::vector<int> far;

@@ -160,30 +160,12 @@ void DocumentFeatures::gather_chain_facts(const std::vector<int>& by_name, const
 }
 
 void DocumentFeatures::gather_vectors() {
-  constexpr int most_words = 12;
   constexpr int block_size = 2048;
-  const int width = word_vectors.dimensions();
   vector_rows.resize(context.document.size());
   for_each_block(count(vector_rows), block_size, [&](int begin, int end) {
     for (int token = begin; token < end; ++token) vector_rows[token] = word_vectors.find(context.document.form(token));
   });
-  vectors.reset(size(), 3 * width);
-  const auto gather = [&](int i) {
-    const Profile& mention = mentions[i];
-    word_vectors.add_to(vectors[i], vector_rows[mention.head]);
-    float* whole = vectors[i] + width;
-    for (int token = mention.range.begin; token < std::min(mention.range.end, mention.range.begin + most_words);
-         ++token) {
-      if (mention.content.contains(context.word(token)) && !context.classes[token].has(WordClass::stop_word))
-        word_vectors.add_to(whole, vector_rows[token]);
-    }
-    const float scale = 1 / std::sqrt(dot(whole, whole, width) + 1e-6F);
-    for (int k = 0; k < width; ++k) whole[k] *= scale;
-    if (mention.governor != nothing) word_vectors.add_to(whole + width, vector_rows[mention.governor]);
-  };
-  for_each_block(size(), block_size, [&](int begin, int end) {
-    for (int i = begin; i < end; ++i) gather(i);
-  });
+  vectors = {context, mentions, word_vectors, vector_rows};
 }
 
 void DocumentFeatures::index_far_antecedents() {

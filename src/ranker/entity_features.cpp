@@ -271,7 +271,7 @@ void EntityFeatures::add_nouns(Described& o) const {
   o.add("names"_w, by_magnitude(o.memory.names, 2), o.memory.nouns > o.memory.names, shares_word, is_being);
   if (same_head > 0) return;
   const int usual = o.memory.usual_noun;
-  const float cosine = dot(described_.vectors[usual], described_.vectors[o.m], described_.vectors.columns / 3);
+  const float cosine = described_.vectors.cosine(usual, MentionVectors::Part::head, o.m, MentionVectors::Part::head);
   o.add("new head"_w, static_cast<int>(5 * cosine), mentions_[usual].is_proper, is_being);
   // A head that the text goes on using, as it does the entity's own, is likely someone else's.
   o.add("both last"_w, facts_[o.m].lemma_repeats.second, facts_[o.memory.last_noun].lemma_repeats.second > 0,

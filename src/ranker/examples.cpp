@@ -68,7 +68,7 @@ void Example::index(const Weights& weights) {
 }
 
 Example unlabelled_example(const DocumentFeatures& described, const MentionFeatures& features) {
-  Example example{.vectors = described.vectors};
+  Example example{.vectors = described.vectors.of(0, described.size())};
   for (int m = 0; m < described.size(); ++m) features.append(described, m, example.features);
   for (const Passage& passage : split_into_passages(described)) example.words.add(described, passage);
   return example;

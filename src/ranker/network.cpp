@@ -1,11 +1,23 @@
 #include "reconcile/ranker/network.h"
 
 #include <cmath>
+#include <cstring>
 
 namespace reconcile::ranker {
 namespace {
 
 constexpr int pair_width = Network::pair_width;
+
+[[gnu::always_inline]] inline float finish_score(const float* a, const float* m, const float* weights, float* __restrict hidden) {
+  float score = 0;
+  for (int i = 0; i < pair_width; ++i) {
+    hidden[i] = std::max(hidden[i], 0.0F);
+    score += hidden[i] * weights[i];
+  }
+  for (int i = 0; i < Network::bilinear_width; ++i)
+    score += a[Network::bilinear_antecedent + i] * m[Network::bilinear_anaphor + i];
+  return score;
+}
 
 RECONCILE_VECTORISED float pair_layer(const float* a, const float* m, const float* table, PairRows rows,
                                       const float* weights, float* __restrict hidden) {
@@ -24,14 +36,24 @@ RECONCILE_VECTORISED float pair_layer(const float* a, const float* m, const floa
   }
 #pragma GCC unroll 8
   for (int i = 0; i < parts; ++i) lanes_at(hidden)[i] = sum[i];
-  float score = 0;
-  for (int i = 0; i < pair_width; ++i) {
-    hidden[i] = std::max(hidden[i], 0.0F);
-    score += hidden[i] * weights[i];
+  return finish_score(a, m, weights, hidden);
+}
+
+RECONCILE_VECTORISED float packed_pair_layer(const float* a, const float* m, const std::int16_t* table, float step,
+                                             PairRows rows, const float* weights, float* __restrict hidden) {
+  using Shorts __attribute__((vector_size(32), may_alias)) = std::int16_t;
+  constexpr int parts = pair_width * sizeof(std::int16_t) / sizeof(Shorts);
+  Shorts sum[parts]{};
+  for (const std::size_t feature : rows) {
+    const auto* row = reinterpret_cast<const Shorts*>(table + feature * pair_width);
+#pragma GCC unroll 4
+    for (int i = 0; i < parts; ++i) sum[i] += row[i];
   }
-  for (int i = 0; i < Network::bilinear_width; ++i)
-    score += a[Network::bilinear_antecedent + i] * m[Network::bilinear_anaphor + i];
-  return score;
+  std::array<std::int16_t, pair_width> totals{};
+  std::memcpy(totals.data(), sum, sizeof sum);
+  for (int i = 0; i < pair_width; ++i)
+    hidden[i] = a[Network::as_antecedent + i] + m[Network::as_anaphor + i] + step * static_cast<float>(totals[i]);
+  return finish_score(a, m, weights, hidden);
 }
 
 }  // namespace
@@ -57,12 +79,20 @@ std::vector<Matrix*> Network::dense_matrices() {
 
 void Network::start_learning() {
   packed_from_vectors = packed_outputs = {};
+  packed_pairs.clear();
   context.start_learning();
 }
 
 void Network::pack() {
   packed_from_vectors = PackedMatrix(from_vectors);
   packed_outputs = PackedMatrix(outputs);
+  float largest = 1e-12F;
+  for (const float value : pair_embeddings.values) largest = std::max(largest, std::abs(value));
+  // The sum of a pair's features must fit too.
+  pair_step = largest / static_cast<float>(INT16_MAX / pair_feature_count);
+  packed_pairs.resize(pair_embeddings.values.size());
+  std::ranges::transform(pair_embeddings.values, packed_pairs.begin(),
+                         [&](float value) { return static_cast<std::int16_t>(std::lrint(value / pair_step)); });
   context.finish();
 }
 
@@ -89,6 +119,7 @@ void Network::project(const Matrix& hidden, Matrix& projected) const {
 }
 
 float Network::score(const float* a, const float* m, PairRows features, float* hidden) const {
+  if (!packed_pairs.empty()) return packed_pair_layer(a, m, packed_pairs.data(), pair_step, features, pair_weights[0], hidden);
   return pair_layer(a, m, pair_embeddings[0], features, pair_weights[0], hidden);
 }
 

@@ -40,14 +40,11 @@ auto distance(int value) {
   return up_to<last>(value < 5 ? value : 2 + static_cast<int>(std::bit_width(static_cast<unsigned>(value))));
 }
 
-enum class Vector : std::uint8_t { head, phrase, governor };
+using Vector = MentionVectors::Part;
 
 /// In tenths of the cosine, from -0.2.
 auto similarity(const Pair& p, bool applies, Vector of_a, Vector of_m) {
-  const Matrix& vectors = p.described.vectors;
-  const int width = vectors.columns / 3;
-  const auto part = [&](int mention, Vector which) { return vectors[mention] + static_cast<int>(which) * width; };
-  return up_to<11>(applies ? 10 * dot(part(p.antecedent, of_a), part(p.anaphor, of_m), width) + 2 : 0);
+  return up_to<11>(applies ? 10 * p.described.vectors.cosine(p.antecedent, of_a, p.anaphor, of_m) + 2 : 0);
 }
 
 /// None, or else personal, possessive or reflexive.

@@ -1,5 +1,7 @@
 #include "reconcile/ranker/ranking.h"
 
+#include <map>
+
 #include "explanations.h"
 #include "reconcile/core/parallel.h"
 
@@ -10,6 +12,100 @@ constexpr int block_size = 96;
 /// Log odds of coreferring, below which a mention is pruned.
 constexpr float pruning_odds = -4;
 constexpr float least_probability = 1e-4F;
+/// Enough for many threads, and few enough that their projections take a few megabytes.
+constexpr int passages_at_once = 32;
+
+/// Ranks a text's mentions a run at a time.
+class RankingMaker {
+ public:
+  RankingMaker(const DocumentFeatures& described, const RankOptions& options) : described_(described), options_(options) {
+    ranking.choices.resize(described.size());
+    if (options.explains) ranking.reasons.resize(described.size());
+  }
+
+  /// `projected` has a row for each of the next mentions.
+  void add(const Matrix& projected, const PairScorer& score) {
+    const int first = count(is_live_);
+    const bool is_supplied = described_.source != MentionSource::predicted;
+    for (int row = 0; row < projected.rows; ++row) {
+      is_live_.push_back(described_.source == MentionSource::given || described_.mentions[first + row].is_pronoun() ||
+                         projected[row][Network::in_chain] > pruning_odds);
+      ranking.is_referring.push_back(is_supplied || projected[row][Network::referring] > 0);
+      ranking.in_chain.push_back(projected[row][Network::in_chain]);
+    }
+    for_each_block(projected.rows, block_size, [&](int begin, int end) {
+      Space space;
+      for (int m = first + begin; m < first + end; ++m) {
+        if (is_live_[m] && !(options_.skips && options_.skips(m)))
+          rank(m, projected[m - first][Network::new_entity], score, space);
+      }
+    });
+  }
+
+  Ranking ranking;
+
+ private:
+  struct Space {
+    CandidatePairs pairs;
+    std::vector<float> scores;
+    std::vector<Ranking::Choice> choices;
+  };
+
+  void rank(int m, float as_new, const PairScorer& score, Space& space) {
+    auto& [pairs, scores, choices] = space;
+    pairs.antecedents.clear();
+    pairs.rows.clear();
+    add_candidates(described_, m, is_live_, pairs);
+    scores.assign(pairs.size() + 1, as_new);
+    score(m, pairs, scores.data());
+    softmax(scores.data(), count(scores));
+    choices.clear();
+    for (int i = 0; i < count(pairs); ++i) {
+      if (scores[i] > least_probability) choices.push_back({pairs.antecedents[i], scores[i]});
+    }
+    ranking.choices[m] = choices;
+    if (options_.explains) ranking.reasons[m] = explain_choices(m, pairs, scores, score);
+  }
+
+  const DocumentFeatures& described_;
+  const RankOptions& options_;
+  std::vector<bool> is_live_;
+};
+
+/// The projections of the mentions in hand, and of the earlier ones that may still be candidates.
+class Projections {
+ public:
+  explicit Projections(const DocumentFeatures& described) : last_use_(described.size()), rows_(described.size()) {
+    for (int m = 0; m < described.size(); ++m) {
+      last_use_[m] = m + most_near_candidates;
+      for (const int antecedent : described.far_antecedents(m)) last_use_[antecedent] = std::max(last_use_[antecedent], m);
+    }
+  }
+
+  /// Makes room for the next mentions, up to `end`.
+  Matrix& move_on(int end) {
+    const int begin = first_ + in_hand_.rows;
+    std::erase_if(earlier_, [&](const auto& entry) { return last_use_[entry.first] < begin; });
+    for (int m = first_; m < begin; ++m) {
+      if (last_use_[m] < begin) continue;
+      std::copy_n(rows_[m], Network::columns, earlier_[m].begin());
+      rows_[m] = earlier_[m].data();
+    }
+    first_ = begin;
+    in_hand_.reshape(end - begin, Network::columns);
+    for (int m = begin; m < end; ++m) rows_[m] = in_hand_[m - begin];
+    return in_hand_;
+  }
+
+  const float* operator[](int m) const { return rows_[m]; }
+
+ private:
+  std::vector<int> last_use_;
+  std::vector<const float*> rows_;
+  int first_ = 0;
+  Matrix in_hand_;
+  std::map<int, std::array<float, Network::columns>> earlier_;
+};
 
 }  // namespace
 
@@ -20,8 +116,6 @@ Matrix encode_mentions(const Weights& weights, const DocumentFeatures& described
   for (int i = begin; i < end; ++i) weights.mention_features.append(described, i, hashes);
   std::vector<int> rows(hashes.size());
   std::ranges::transform(hashes, rows.begin(), [&](WordId hash) { return weights.vocabulary[hash]; });
-  Matrix vectors(end - begin, described.vectors.columns);
-  std::copy(described.vectors[begin], described.vectors[end], vectors[0]);
   Words words;
   if (weights.network.context.exists()) {
     words.add(described, passage);
@@ -29,61 +123,38 @@ Matrix encode_mentions(const Weights& weights, const DocumentFeatures& described
   }
   Matrix hidden;
   thread_local ContextEncoder::Trace trace;
-  weights.network.encode(rows, vectors, words, hidden, trace);
+  weights.network.encode(rows, described.vectors.of(begin, end), words, hidden, trace);
   return hidden;
 }
 
 Ranking rank_antecedents(const DocumentFeatures& described, const Matrix& projected, const PairScorer& score,
                          const RankOptions& options) {
-  Ranking ranking;
-  ranking.choices.resize(described.size());
-  if (options.explains) ranking.reasons.resize(described.size());
-  std::vector<bool> is_live;
-  for (int i = 0; i < described.size(); ++i) {
-    const bool is_supplied = described.source != MentionSource::predicted;
-    is_live.push_back(described.source == MentionSource::given || described.mentions[i].is_pronoun() ||
-                      projected[i][Network::in_chain] > pruning_odds);
-    ranking.is_referring.push_back(is_supplied || projected[i][Network::referring] > 0);
-    ranking.in_chain.push_back(projected[i][Network::in_chain]);
-  }
-  for_each_block(described.size(), block_size, [&](int begin, int end) {
-    CandidatePairs pairs;
-    std::vector<float> scores;
-    std::vector<Ranking::Choice> choices;
-    for (int m = begin; m < end; ++m) {
-      if (!is_live[m] || (options.skips && options.skips(m))) continue;
-      pairs.antecedents.clear();
-      pairs.rows.clear();
-      add_candidates(described, m, is_live, pairs);
-      scores.assign(pairs.size() + 1, projected[m][Network::new_entity]);
-      score(m, pairs, scores.data());
-      softmax(scores.data(), count(scores));
-      choices.clear();
-      for (int i = 0; i < count(pairs); ++i) {
-        if (scores[i] > least_probability) choices.push_back({pairs.antecedents[i], scores[i]});
-      }
-      ranking.choices[m] = choices;
-      if (options.explains) ranking.reasons[m] = explain_choices(m, pairs, scores, score);
-    }
-  });
-  return ranking;
+  RankingMaker maker(described, options);
+  maker.add(projected, score);
+  return std::move(maker.ranking);
 }
 
 Ranking rank_antecedents(const Weights& weights, const DocumentFeatures& described, const RankOptions& options) {
   const Network& network = weights.network;
-  Matrix projected(described.size(), Network::columns);
-  const std::vector<Passage> passages = split_into_passages(described);
-  parallel_for(count(passages), [&](int i) {
-    Matrix block;
-    network.project(encode_mentions(weights, described, passages[i]), block);
-    std::ranges::copy(block.values, projected[passages[i].first_mention]);
-  });
-  const auto score = [&](int m, const CandidatePairs& pairs, float* scores) {
+  RankingMaker maker(described, options);
+  Projections projected(described);
+  const PairScorer score = [&](int m, const CandidatePairs& pairs, float* scores) {
     std::array<float, Network::pair_width> hidden{};
     for (int i = 0; i < pairs.size(); ++i)
       scores[i] = network.score(projected[pairs.antecedents[i]], projected[m], pairs.features(i), hidden.data());
   };
-  return rank_antecedents(described, projected, score, options);
+  const std::vector<Passage> passages = split_into_passages(described);
+  for (int first = 0; first < count(passages); first += passages_at_once) {
+    const std::span run = std::span(passages).subspan(first, std::min(passages_at_once, count(passages) - first));
+    Matrix& rows = projected.move_on(run.back().end_mention);
+    parallel_for(count(run), [&](int i) {
+      Matrix block;
+      network.project(encode_mentions(weights, described, run[i]), block);
+      std::ranges::copy(block.values, rows[run[i].first_mention - run[0].first_mention]);
+    });
+    maker.add(rows, score);
+  }
+  return std::move(maker.ranking);
 }
 
 }  // namespace reconcile::ranker

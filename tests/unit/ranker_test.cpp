@@ -81,7 +81,7 @@ TEST_CASE("the ranker's gradients are right") {
   std::vector<ExampleGroup> groups{{{is_taught ? make_taught_example(marked.described, {}, lesson)
                                                : make_example(marked.described, {}, {key, false, &spans})}}};
   const Vocabularies vocabularies(groups, {});
-  const int vector_size = marked.described.vectors.columns;
+  const int vector_size = marked.described.vectors.width();
   Weights trained{.vocabulary = vocabularies.mentions,
                   .network = {vocabularies.mentions.size(), vector_size, 16, random}};
   Network& network = trained.network;
@@ -115,7 +115,7 @@ TEST_CASE("errors that are too small to learn from do not raise the score of a n
   const Vocabularies vocabularies(groups, {});
   Random random(4);
   Weights trained{.vocabulary = vocabularies.mentions,
-                  .network = {vocabularies.mentions.size(), marked.described.vectors.columns, 16, random}};
+                  .network = {vocabularies.mentions.size(), marked.described.vectors.width(), 16, random}};
   groups[0].views[0].index(trained);
   std::ranges::fill(trained.network.outputs.values, 0);
   const auto slope_at = [&](float score) {

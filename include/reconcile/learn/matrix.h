@@ -93,6 +93,8 @@ struct ByteMatrix {
 
   [[nodiscard]] int rows() const { return static_cast<int>(scales.size()); }
   void add_row_to(float* sum, int row, float weight = 1) const;
+  void set_row(int row, const float* floats);
+  [[nodiscard]] float dot_rows(int row, const ByteMatrix& other, int other_row) const;
 
   [[nodiscard]] bool is_valid() const { return columns >= 0 && values.size() == scales.size() * columns; }
   void fields(auto& archive) { archive(columns, scales, values); }

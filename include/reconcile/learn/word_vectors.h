@@ -31,6 +31,7 @@ class WordVectors {
   explicit WordVectors(VectorFile file, VectorLength length = VectorLength::unit);
 
   [[nodiscard]] int dimensions() const { return table_.columns; }
+  [[nodiscard]] const ByteMatrix& bytes() const { return table_; }
   /// The row of the word as written, else in lower case, else capitalised; or -1.
   [[nodiscard]] int find(std::string_view word) const;
   /// Does nothing for row -1.

@@ -6,6 +6,9 @@
 
 namespace reconcile::ranker {
 
+/// Any further back are among the anaphor's far antecedents.
+constexpr int most_near_candidates = 50;
+
 /// Antecedents with their features.
 struct CandidatePairs {
   std::vector<int> antecedents;

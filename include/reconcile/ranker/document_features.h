@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "reconcile/learn/word_vectors.h"
+#include "reconcile/ranker/mention_vectors.h"
 #include "reconcile/ranker/spans.h"
 #include "reconcile/resolver/resolver.h"
 #include "reconcile/rules/rule_resolver.h"
@@ -59,8 +59,7 @@ class DocumentFeatures {
   Profiles mentions;
   std::vector<MentionFacts> facts;
   RuleDecisions decisions;
-  /// For each mention, the vectors of its head, of its words together, and of its governor.
-  Matrix vectors;
+  MentionVectors vectors;
   std::vector<int> vector_rows;  ///< Of each word in `word_vectors`.
 
   [[nodiscard]] int size() const { return count(mentions); }
