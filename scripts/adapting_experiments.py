@@ -37,8 +37,14 @@ def main(data: Path, scratch: Path) -> None:
         start = dev_score(corpus, "default")
         for size in sizes:
             gains = [adapted(corpus, documents[:size], seed, scratch) - start for seed in SEEDS]
-            drawn = [adapted(corpus, random.Random(seed).sample(documents, size), seed, scratch) - start for seed in SEEDS if size < len(documents)]
-            cells = [f"{mean(each):+.1f} ({min(each):+.1f} to {max(each):+.1f})" if each else "" for each in (gains, drawn)]
+            drawn = [
+                adapted(corpus, random.Random(seed).sample(documents, size), seed, scratch) - start
+                for seed in SEEDS
+                if size < len(documents)
+            ]
+            cells = [
+                f"{mean(each):+.1f} ({min(each):+.1f} to {max(each):+.1f})" if each else "" for each in (gains, drawn)
+            ]
             rows.append([name, start, size, *cells])
     print_table("The gain from adapting", ["Corpus", "Before", "Documents", "The first ones", "Drawn at random"], rows)
 

@@ -13,7 +13,9 @@ from bench.growth import growth
 from bench.scaling import length, python_pipe, stages, two_cores
 from measure import data_folder
 
-PARTS = {part.__name__: part for part in (speed, runtime, accuracy, two_cores, length, growth, stages, python_pipe, scoring)}
+PARTS = {
+    part.__name__: part for part in (speed, runtime, accuracy, two_cores, length, growth, stages, python_pipe, scoring)
+}
 
 if __name__ == "__main__":
     if not PARTS.keys() >= set(sys.argv[2:]):

@@ -122,7 +122,9 @@ def main(options: argparse.Namespace) -> None:
             print(f"frozen layers: batch {step + 1} of {len(steps)}", flush=True)
 
     ranker = load_file(options.examples / "ranker.safetensors", str(device))
-    sample = word_states([document for document in train if not document.is_extra][:: 1 + len(train) // 4000], encoder, False)
+    sample = word_states(
+        [document for document in train if not document.is_extra][:: 1 + len(train) // 4000], encoder, False
+    )
     head = Head(ranker, sample, options.dropout, 1 + max(document.corpus for document in train))
     added = [value for name, value in head.named_parameters() if not name.startswith("ranker.")]
     optimiser = torch.optim.AdamW(

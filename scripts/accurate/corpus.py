@@ -32,7 +32,9 @@ class Document:
         return all(chance < 1 for chance, _ in self.groups)
 
     def draw(self, generator: random.Random) -> list[Path]:
-        return [generator.choice(views) for chance, views in self.groups if self.is_extra or generator.random() < chance**2]
+        return [
+            generator.choice(views) for chance, views in self.groups if self.is_extra or generator.random() < chance**2
+        ]
 
 
 def load_view(path: Path, corpus: int = 0) -> View:

@@ -73,7 +73,7 @@ class Encoder(nn.Module):
         self.up = nn.ParameterList(torch.zeros(outputs, rank) for outputs, _ in shapes)
 
     def prepare_for_training(self) -> None:
-        """Moves the pretrained weights to the device, and converts those of the products once instead of in each step."""
+        """Moves the pretrained weights to the device, and converts those of the products once, not in each step."""
         with precision():
             dtype = (torch.zeros(1, 1) @ torch.zeros(1, 1)).dtype
         for name, value in self.weights.items():

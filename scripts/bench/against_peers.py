@@ -87,7 +87,7 @@ def speed(data: Path, scratch: Path) -> None:
 
 
 def runtime(data: Path, scratch: Path) -> None:
-    """The whole of `accurate` beside its encoder alone in ONNX Runtime. They take turns, and the best of three counts."""
+    """The whole of `accurate` beside its encoder alone in ONNX Runtime. They take turns, and the best run counts."""
     documents = plain_texts(data / "ontogum/dev.conllu")[::3]
     split = [text.split() for text in documents]
     short = [" ".join(words[i : i + 70]) for words in split for i in range(0, len(words) - 69, 70)]
@@ -100,7 +100,10 @@ def runtime(data: Path, scratch: Path) -> None:
         for name, texts in {"Long documents": documents, "70-word texts": short}.items():
             path = write_texts(scratch / "texts.jsonl", texts)
             turns = [
-                (float(timed(*peer, sentence, path).output.split()[1]), resolving("-m", "accurate", path, runs=1).seconds - start_up)
+                (
+                    float(timed(*peer, sentence, path).output.split()[1]),
+                    resolving("-m", "accurate", path, runs=1).seconds - start_up,
+                )
                 for _ in range(3)
             ]
             theirs, ours = map(min, zip(*turns, strict=True))

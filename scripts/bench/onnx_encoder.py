@@ -38,7 +38,9 @@ class Graph:
         names = []
         for value in inputs:
             if not isinstance(value, str):
-                self.constants.append(numpy_helper.from_array(numpy.ascontiguousarray(value), f"c{len(self.constants)}"))
+                self.constants.append(
+                    numpy_helper.from_array(numpy.ascontiguousarray(value), f"c{len(self.constants)}")
+                )
             names.append(value if isinstance(value, str) else self.constants[-1].name)
         output = f"n{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, names, [output], output, domain=domain, **attributes))
@@ -59,16 +61,22 @@ class Graph:
         attended = self.add("Attention", states, joined("weight"), joined("bias"), num_heads=HEADS)
         states = self.output(attended, states, f"{name}.attention.output")
         bias = self.weight(f"{name}.intermediate.dense.bias")
-        return self.output(self.add("BiasGelu", self.product(states, f"{name}.intermediate"), bias), states, f"{name}.output")
+        return self.output(
+            self.add("BiasGelu", self.product(states, f"{name}.intermediate"), bias), states, f"{name}.output"
+        )
 
     def save(self, path: Path) -> None:
         words = self.add("Gather", self.weight("embeddings.word_embeddings.weight"), "ids", domain="")
-        table = self.weight("embeddings.position_embeddings.weight") + self.weight("embeddings.token_type_embeddings.weight")
+        table = self.weight("embeddings.position_embeddings.weight") + self.weight(
+            "embeddings.token_type_embeddings.weight"
+        )
         norm = (self.weight(f"embeddings.LayerNorm.{part}") for part in ("weight", "bias"))
         states = self.add("SkipLayerNormalization", words, self.add("Gather", table, "places", domain=""), *norm)
         for number in range(LAYERS):
             states = self.layer(states, f"encoder.layer.{number}")
-        inputs = [helper.make_tensor_value_info(name, onnx.TensorProto.INT64, [1, "size"]) for name in ("ids", "places")]
+        inputs = [
+            helper.make_tensor_value_info(name, onnx.TensorProto.INT64, [1, "size"]) for name in ("ids", "places")
+        ]
         output = helper.make_tensor_value_info(states, onnx.TensorProto.FLOAT, None)
         versions = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
         graph = helper.make_graph(self.nodes, "encoder", inputs, [output], self.constants)

@@ -30,7 +30,9 @@ AFTER_OBJECT = re.compile(
 )
 
 
-def swap(record: dict[str, Any], names: tuple[list[str], list[str]], sex_of: dict[str, int], rng: random.Random) -> dict[str, Any]:
+def swap(
+    record: dict[str, Any], names: tuple[list[str], list[str]], sex_of: dict[str, int], rng: random.Random
+) -> dict[str, Any]:
     text, mode = record["text"], rng.choice(["same", "names", "genders", "genders"])
     new_names: dict[str, str] = {}
     changes: list[tuple[int, int]] = []

@@ -73,7 +73,8 @@ WordStates Head::keep(const Matrix& states) const {
   return kept;
 }
 
-Head::Ranked Head::rank(const Weights& ranker, const DocumentFeatures& described, const WordStates& states, const RankOptions& options) const {
+Head::Ranked Head::rank(const Weights& ranker, const DocumentFeatures& described, const WordStates& states,
+                        const RankOptions& options) const {
   Matrix projected(described.size(), first_query);
   Matrix queries(described.size(), 2 * boundary_width);
   for_each_block(described.size(), 96, [&](int begin, int end) {

@@ -11,12 +11,9 @@ std::string error_records(const DocumentPair& pair, const Lexicon& lexicon) {
   const auto described = [&](TokenRange range) {
     const Profile mention = describe_mentions(context, {range})[0];
     const Span span = document.original_span(range);
-    return Json{{"text", document.original_view(span)},
-                {"start", code_point(span.begin)},
-                {"end", code_point(span.end)},
-                {"type", mention_type_names[mention.type()]},
-                {"head", document.form(mention.head)},
-                {"sentence", mention.sentence},
+    return Json{{"text", document.original_view(span)},  {"start", code_point(span.begin)},
+                {"end", code_point(span.end)},           {"type", mention_type_names[mention.type()]},
+                {"head", document.form(mention.head)},   {"sentence", mention.sentence},
                 {"context", in_context(document, range)}};
   };
   std::string lines;

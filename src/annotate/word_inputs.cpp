@@ -26,7 +26,8 @@ void WordInputs::fill(const Annotator& annotator, const std::vector<std::string_
   for (int row = 0; row < count(missing); ++row) {
     annotator.vectors->add_to(vectors_[row], annotator.vectors->find(forms[missing[row]]), word_vector_gain);
     for (const WordId feature : word_features(forms[missing[row]])) {
-      if (const int found = annotator.features[feature]; found >= 0) annotator.embeddings.add_row_to(fresh_[row], found);
+      if (const int found = annotator.features[feature]; found >= 0)
+        annotator.embeddings.add_row_to(fresh_[row], found);
     }
   }
   network.packed_from_vectors.multiply_add(fresh_, vectors_, network.from_vectors);

@@ -223,7 +223,9 @@ void Batch::run() const {
   if (resumes && to_brat) throw UsageError("--resume does not work with brat files, which you may have corrected");
   if (resumes && !to_folder) throw UsageError("--resume needs an output folder, such as -o out/");
   if (!to_folder) refuse_overwriting(find_files(inputs, input), output);
-  const std::size_t failures = to_brat ? write_stand_off(*this) : to_folder ? write_folder(*this) : write_one_output(*this, inputs, output);
+  const std::size_t failures = to_brat     ? write_stand_off(*this)
+                               : to_folder ? write_folder(*this)
+                                           : write_one_output(*this, inputs, output);
   if (failures > 0)
     throw InputError({}, fmt::format("{} document(s) or file(s) failed", failures),
                      "the warnings above say why; any others were written");

@@ -78,9 +78,10 @@ class StandOffWriter {
     const fs::path marks = path_for(record);
     const fs::path text = fs::path(marks).replace_extension(".txt");
     if (const auto [earlier, is_new] = written_.emplace(marks, record.location); !is_new) {
-      throw InputError(record.location,
-                       fmt::format("this document and that at {} would both be {}", earlier->second.str(), marks.string()),
-                       "give each a name of its own");
+      throw InputError(
+          record.location,
+          fmt::format("this document and that at {} would both be {}", earlier->second.str(), marks.string()),
+          "give each a name of its own");
     }
     const std::string& words = record.document.original_text();
     const bool has_text = fs::exists(text) && read_text_file(text) == words;

@@ -14,8 +14,9 @@ void analyze(const Arguments& arguments) {
   const std::string to = arguments.text("to", "");
   if (arguments.has("to") && (!is_any(to, "html", "jsonl") || arguments.has("json")))
     throw UsageError("analyze writes text, --json, --to jsonl or --to html");
-  const bool as_page = arguments.has("to") ? to == "html"
-                                           : format_of_extension(arguments.output()) == Format::html && !arguments.has("json");
+  const bool as_page = arguments.has("to")
+                           ? to == "html"
+                           : format_of_extension(arguments.output()) == Format::html && !arguments.has("json");
   const int top = arguments.integer("top", 0).value_or(10);
   refuse_overwriting(find_files(paths, input), arguments.output());
   std::vector<Record> key = read_corpus({paths[0]}, input, Depth::all_layers);
@@ -40,7 +41,8 @@ Command analyze_command() {
           "show what kinds of error a response makes",
           "reconcile analyze [OPTIONS] KEY RESPONSE",
           with_scoring_flags({flag::json,
-                              {"to", Flag::Takes::one, "html|jsonl", "write a page of the key against the response, or a record for each error"},
+                              {"to", Flag::Takes::one, "html|jsonl",
+                               "write a page of the key against the response, or a record for each error"},
                               {"top", Flag::Takes::one, "N", "how many head pairs to list (default: 10)"}}),
           "  reconcile analyze dev.conll dev.response\n"
           "  reconcile analyze dev.conll dev.response -o errors.html\n"

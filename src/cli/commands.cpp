@@ -9,8 +9,8 @@ std::vector<Command> commands() {
       {"verbose,v", Flag::Takes::nothing, "", "log details"},
       {"help,h", Flag::Takes::nothing, "", "show this help"},
       {"version", Flag::Takes::nothing, "", "show the version"}};
-  std::vector<Command> all{resolve_command(), train_command(),   import_command(), export_command(), score_command(), analyze_command(),
-                           compare_command(), convert_command(), model_command(),  manual_command()};
+  std::vector<Command> all{resolve_command(), train_command(),   import_command(),  export_command(), score_command(),
+                           analyze_command(), compare_command(), convert_command(), model_command(),  manual_command()};
   for (Command& command : all) std::ranges::copy(common_flags, std::back_inserter(command.flags));
   return all;
 }

@@ -21,7 +21,9 @@ std::string header(Columns columns, PairFormat format) {
 void add_csv_row(std::string& rows, Columns columns, const PairId& id, const Row& row, bool has_key) {
   const auto [a_start, a_end, start, end] = id.offsets;
   rows += fmt::format("{},{},{},{},{},{}", text_cell(id.document), a_start, a_end, start, end,
-                      row.is_positive() ? "1" : has_key ? "0" : "");
+                      row.is_positive() ? "1"
+                      : has_key         ? "0"
+                                        : "");
   for (const RowBuilder::Column& column : columns) {
     const float value = row[column.place];
     rows += value == 0 ? ",0" : value == 1 ? ",1" : fmt::format(",{}", value);
@@ -32,16 +34,18 @@ void add_csv_row(std::string& rows, Columns columns, const PairId& id, const Row
 void add_svmlight_row(std::string& rows, Columns columns, const PairId& id, const Row& row, bool has_key) {
   rows += row.is_positive() ? "+1" : has_key ? "-1" : "0";
   for (int i = 0; i < count(columns); ++i) {
-    if (const float value = row[columns[i].place]; value != 0) fmt::format_to(std::back_inserter(rows), " {}:{}", i + 1, value);
+    if (const float value = row[columns[i].place]; value != 0)
+      fmt::format_to(std::back_inserter(rows), " {}:{}", i + 1, value);
   }
   const auto [a_start, a_end, start, end] = id.offsets;
   rows += fmt::format(" # {} {} {} {} {}\n", a_start, a_end, start, end, on_one_line(id.document));
 }
 
 void export_pairs(const Arguments& arguments) {
-  const Batch batch{.inputs = arguments.positional().empty() ? std::vector{std::string(standard_stream)} : arguments.positional(),
-                    .input = arguments.input_options(),
-                    .output = arguments.output()};
+  const Batch batch{
+      .inputs = arguments.positional().empty() ? std::vector{std::string(standard_stream)} : arguments.positional(),
+      .input = arguments.input_options(),
+      .output = arguments.output()};
   const PairFormat format = arguments.choice("to", pair_format_names).value_or(PairFormat::csv);
   const std::string name = arguments.text("config", "conll.json");
   const Options config = open_config(name, arguments.list("set"));
@@ -49,7 +53,8 @@ void export_pairs(const Arguments& arguments) {
   const auto* pairs = dynamic_cast<const PairSource*>(setup.run.resolver.get());
   if (pairs == nullptr) throw UsageError("export writes the pairs of a pairwise config, such as conll.json");
   const MentionSource source = arguments.choice("mentions", mention_source_names).value_or(setup.mentions);
-  const Model model(name, std::move(setup.run), setup.lexicon ? build_lexicon(*setup.lexicon) : std::optional<Lexicon>());
+  const Model model(name, std::move(setup.run),
+                    setup.lexicon ? build_lexicon(*setup.lexicon) : std::optional<Lexicon>());
   const AnnotationOptions annotation = model.annotation(annotation_options(arguments));
   refuse_overwriting(find_files(batch.inputs, batch.input), batch.output);
   refuse_overwriting({name}, batch.output);
@@ -70,7 +75,8 @@ void export_pairs(const Arguments& arguments) {
       std::string rows;
       pairs->list_pairs({record->document, model.lexicon()}, has_candidates ? MentionSource::candidates : source, key,
                         [&](const PairId& id, const Row& row) {
-                          (format == PairFormat::csv ? add_csv_row : add_svmlight_row)(rows, pairs->columns(), id, row, !key.empty());
+                          (format == PairFormat::csv ? add_csv_row : add_svmlight_row)(rows, pairs->columns(), id, row,
+                                                                                       !key.empty());
                         });
       return [&, record, rows = std::move(rows)] {
         names.add(record->document.name, record->location);

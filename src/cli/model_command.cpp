@@ -33,7 +33,10 @@ Command model_command() {
           "list the built-in models, describe one, or fetch its encoder",
           "reconcile model list [--json]\n       reconcile model info NAME|FILE [--weights] [--json]\n"
           "       reconcile model pull NAME|FILE [--encoder DIR]",
-          {flag::json, {"weights", Flag::Takes::nothing, "", "show the thresholds and the largest weights, by feature"}, flag::encoder, flag::set},
+          {flag::json,
+           {"weights", Flag::Takes::nothing, "", "show the thresholds and the largest weights, by feature"},
+           flag::encoder,
+           flag::set},
           "  reconcile model list\n"
           "  reconcile model info --json my.model\n"
           "  reconcile model info --weights reconcile\n"

@@ -96,7 +96,8 @@ void cross_validate(const Arguments& arguments, int folds) {
       if (has_section(config, section)) throw UsageError("--folds is for a resolver's config, such as conll.json");
     }
     Setup setup(config);
-    if (setup.run.resolver->has_learnt_elsewhere()) throw UsageError("--folds needs a model that learns in this program");
+    if (setup.run.resolver->has_learnt_elsewhere())
+      throw UsageError("--folds needs a model that learns in this program");
     override_corpus(arguments, setup.corpus, std::string(standard_stream));
     setup.initial_model = arguments.text("init", "");
     setup.corpus.folds = folds;

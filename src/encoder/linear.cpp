@@ -81,7 +81,8 @@ void Linear::apply_quantised(const Matrix& inputs, Matrix& outputs) const {
     ranges[row] =
         quantise_row(inputs[row], centres_.data(), gains_.data(), inputs.columns, &bytes[row * inputs.columns]);
   if (is_packed()) {
-    return vnni::multiply(bytes.data(), ranges.data(), inputs.columns, packed_.data(), {scales_.data(), sums_.data(), bias_[0]}, outputs);
+    return vnni::multiply(bytes.data(), ranges.data(), inputs.columns, packed_.data(),
+                          {scales_.data(), sums_.data(), bias_[0]}, outputs);
   }
   products.resize(std::max(products.size(), outputs.values.size()));
   multiply_bytes({inputs.rows, outputs.columns, inputs.columns}, bytes.data(), bytes_.data(), products.data());

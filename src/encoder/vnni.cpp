@@ -15,7 +15,8 @@ AlignedVector<std::int8_t> pack(std::span<const std::int8_t> weights, int inputs
   AlignedVector<std::int8_t> packed(weights.size());
   for (int output = 0; output < count(weights) / inputs; ++output) {
     std::int8_t* column = &packed[(output - output % panel) * inputs + 4 * (output % panel)];
-    for (int input = 0; input < inputs; input += 4) std::memcpy(column + input * panel, &weights[output * inputs + input], 4);
+    for (int input = 0; input < inputs; input += 4)
+      std::memcpy(column + input * panel, &weights[output * inputs + input], 4);
   }
   return packed;
 }
@@ -146,7 +147,8 @@ RECONCILE_VNNI float exponentiate(std::int32_t* scores, int size, float scale, f
     const Integers whole = __builtin_convertvector(exponent - 0.5F, Integers);
     const Floats rest = exponent - __builtin_convertvector(whole, Floats);
     const Floats series = (((0.0096181F * rest + 0.0555041F) * rest + 0.2402265F) * rest + 0.6931472F) * rest + 1;
-    const Integers weight = __builtin_convertvector(series * reinterpret_cast<Floats>((whole + 127) << 23) * largest + 0.5F, Integers);
+    const Integers weight =
+        __builtin_convertvector(series * reinterpret_cast<Floats>((whole + 127) << 23) * largest + 0.5F, Integers);
     reinterpret_cast<Shorts*>(weights)[i] = __builtin_convertvector(weight, Shorts);
     totals += weight;
   }
@@ -190,7 +192,8 @@ RECONCILE_VNNI void attend_head(const Matrix& queries, const Matrix& keys, const
   for (int first = 0; first < size; first += tile_rows) {
     for (int key = 0; key < size; key += panel) {
       multiply_tile(&space.queries[first * panel], panel, &space.keys[key * panel], panel / 2, tile, &space);
-      for (int row = 0; row < tile_rows; ++row) std::memcpy(&space.scores[row][key], tile.sums[row], sizeof tile.sums[row]);
+      for (int row = 0; row < tile_rows; ++row)
+        std::memcpy(&space.scores[row][key], tile.sums[row], sizeof tile.sums[row]);
     }
     const int rows = std::min(tile_rows, size - first);
     for (int row = 0; row < rows; ++row)
@@ -198,13 +201,14 @@ RECONCILE_VNNI void attend_head(const Matrix& queries, const Matrix& keys, const
     multiply_tile(space.weights.data(), longest, space.values.data(), (size + 1) / 2, tile, &space);
     for (int row = 0; row < rows; ++row) {
       for (int i = 0; i < vectors; ++i)
-        floats_at(attended[first + row] + column)[i] = __builtin_convertvector(tile.sums[row][i], Floats) * (value_step / totals[row]);
+        floats_at(attended[first + row] + column)[i] =
+            __builtin_convertvector(tile.sums[row][i], Floats) * (value_step / totals[row]);
     }
   }
 }
 
-RECONCILE_VNNI void multiply_rows(const std::uint8_t* bytes, const ByteRange* ranges, int depth, const std::int8_t* packed,
-                                  Restoring restoring, Matrix& outputs, int begin, int end) {
+RECONCILE_VNNI void multiply_rows(const std::uint8_t* bytes, const ByteRange* ranges, int depth,
+                                  const std::int8_t* packed, Restoring restoring, Matrix& outputs, int begin, int end) {
   Tile tile;
   for (int column = 0; column < outputs.columns; column += panel, packed += depth * panel) {
     for (int first = begin; first < end; first += tile_rows) {

@@ -34,7 +34,8 @@ constexpr std::string_view part_mark = ".part";
 
 std::string name_from(std::string_view stem) {
   const std::size_t mark = stem.rfind(part_mark);
-  const int part = mark == std::string_view::npos ? 0 : parse_number<int>(stem.substr(mark + part_mark.size())).value_or(0);
+  const int part =
+      mark == std::string_view::npos ? 0 : parse_number<int>(stem.substr(mark + part_mark.size())).value_or(0);
   const std::string path = replaced(replaced(stem.substr(0, part > 0 ? mark : stem.size()), "%2F", "/"), "%25", "%");
   return part > 0 ? fmt::format("({}); part {:03}", path, part) : path;
 }
@@ -66,13 +67,15 @@ class BratReader {
     if (words.empty() || std::string_view("AMNE#").find(line[0]) != std::string_view::npos) return;
     if (line[0] == 'T') return read_mention(line, words, where);
     if (!is_any(line[0], '*', 'R') || words.size() < 3) {
-      throw InputError(where, "this is not a line of brat's stand-off format",
-                       R"(write a mention as "T1<tab>Mention 0 5<tab>Clara", and a chain as "*<tab>Coreference T1 T2")");
+      throw InputError(
+          where, "this is not a line of brat's stand-off format",
+          R"(write a mention as "T1<tab>Mention 0 5<tab>Clara", and a chain as "*<tab>Coreference T1 T2")");
     }
     if (line[0] == '*' || is_coreference(words[1])) {
       links_.emplace_back(where, std::vector(words.begin() + 2, words.end()));
     } else {
-      log::write_once(log::Level::warning, fmt::format("relations of the type {} are not read as coreference", excerpt(words[1])));
+      log::write_once(log::Level::warning,
+                      fmt::format("relations of the type {} are not read as coreference", excerpt(words[1])));
     }
   }
 
@@ -118,7 +121,8 @@ class BratReader {
   std::string placed_text() {
     const std::string path = std::filesystem::path(record_.location.file).replace_extension(".txt");
     if (std::error_code absent; !std::filesystem::exists(path, absent))
-      throw InputError({record_.location.file}, "its text, " + excerpt(path) + ", is not there", "keep the two files side by side");
+      throw InputError({record_.location.file}, "its text, " + excerpt(path) + ", is not there",
+                       "keep the two files side by side");
     const std::string saved = read_text_file(path);
     const Marked* misplaced = nullptr;
     for (const std::string& text : {saved, replaced(saved, "\r\n", "\n")}) {
@@ -128,7 +132,8 @@ class BratReader {
         if (misplaced == nullptr || first > misplaced) misplaced = first;
       }
     }
-    throw InputError(misplaced->location, fmt::format("{} is not at these offsets of {}", excerpt(misplaced->text), path),
+    throw InputError(misplaced->location,
+                     fmt::format("{} is not at these offsets of {}", excerpt(misplaced->text), path),
                      "use the text as it was when it was annotated; offsets count code points");
   }
 
@@ -139,10 +144,12 @@ class BratReader {
     };
     Mention mention{{first_from(marked.pieces[0].begin), first_from(marked.pieces[0].end)}};
     for (const Span piece : std::span(marked.pieces).subspan(1)) {
-      if (first_from(piece.begin) > mention.range.end) mention.gaps.push_back({mention.range.end, first_from(piece.begin)});
+      if (first_from(piece.begin) > mention.range.end)
+        mention.gaps.push_back({mention.range.end, first_from(piece.begin)});
       mention.range.end = std::max(mention.range.end, first_from(piece.end));
     }
-    if (mention.range.size() == 0) throw InputError(marked.location, "a mention holds only white space", "correct its start and end");
+    if (mention.range.size() == 0)
+      throw InputError(marked.location, "a mention holds only white space", "correct its start and end");
     return mention;
   }
 
@@ -154,7 +161,8 @@ class BratReader {
         const std::string_view id = member.substr(member.find(':') + 1);
         const auto found = number_of_.find(id);
         if (found == number_of_.end())
-          throw InputError(where, fmt::format("there is no mention {}", excerpt(id)), "add it, or take it out of this line");
+          throw InputError(where, fmt::format("there is no mention {}", excerpt(id)),
+                           "add it, or take it out of this line");
         first == nothing ? void(first = found->second) : void(joined.unite(first, found->second));
       }
     }
@@ -173,7 +181,8 @@ std::vector<Span> pieces_of(const Document& document, const Mention& mention) {
   for (const TokenRange gap : mention.gaps) runs.push_back({gap.end, std::exchange(runs.back().end, gap.begin)});
   std::vector<Span> pieces;
   for (const TokenRange run : runs) {
-    for (std::string_view rest = run.size() > 0 ? document.original_view(document.original_span(run)) : ""; !rest.empty();) {
+    for (std::string_view rest = run.size() > 0 ? document.original_view(document.original_span(run)) : "";
+         !rest.empty();) {
       if (const std::string_view line = trim(take_line(rest)); !line.empty())
         pieces.push_back(span_of(document.original_text(), line));
     }

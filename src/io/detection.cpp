@@ -79,7 +79,8 @@ void refuse_foreign_format(std::string_view text, const std::string& file) {
   text = trim(text);
   refuse_foreign_start(text, file);
   std::string_view rest = text;
-  if (is_brat_line(take_line(rest))) refuse(file, "brat's stand-off annotation", "give it a name that ends in .ann, beside its text in a .txt file");
+  if (is_brat_line(take_line(rest)))
+    refuse(file, "brat's stand-off annotation", "give it a name that ends in .ann, beside its text in a .txt file");
   if (text.starts_with('{') || text.starts_with('[')) {
     const std::string_view inside = trim(text.substr(std::min(text.find('{'), text.size() - 1) + 1));
     if (inside.starts_with('"') && text.find_first_not_of("[{ \t\r\n") == text.find('"'))

@@ -50,7 +50,9 @@ std::string entity_json(const Document& document, const CodePoints& code_point, 
       const auto [antecedent, because] = mention.explanation.empty() ? Explanation() : mention.explanation[0];
       const Span linked = antecedent.size() == 0 ? Span() : document.original_span(antecedent);
       json += fmt::format(R"(,"antecedent":{},"because":[{}])",
-                          antecedent.size() == 0 ? "null" : fmt::format(R"({{"start":{},"end":{}}})", code_point(linked.begin), code_point(linked.end)),
+                          antecedent.size() == 0 ? "null"
+                                                 : fmt::format(R"({{"start":{},"end":{}}})", code_point(linked.begin),
+                                                               code_point(linked.end)),
                           list(because));
     }
     json += '}';

@@ -51,7 +51,8 @@ std::string write_html(const Record& record, const Resolution& found, const Writ
     for (const Mention& mention : entities[id]) {
       std::string note = mention.probability ? fmt::format("{}, probability {:.2f}", name, *mention.probability) : name;
       for (const auto& [antecedent, because] : mention.explanation)
-        note += fmt::format("\nLinked to {}: {}", excerpt(on_one_line(document.phrase(antecedent))), join(because, ", "));
+        note +=
+            fmt::format("\nLinked to {}: {}", excerpt(on_one_line(document.phrase(antecedent))), join(because, ", "));
       marks.push_back({document.with_whole_contractions(mention.range), id, std::move(note)});
     }
   }

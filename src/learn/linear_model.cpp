@@ -37,7 +37,8 @@ float LinearModel::score(std::span<const std::uint32_t> features) const {
   return sum;
 }
 
-std::vector<float> LinearModel::probabilities(const std::vector<FeatureIds>& options, std::span<const float> priors) const {
+std::vector<float> LinearModel::probabilities(const std::vector<FeatureIds>& options,
+                                              std::span<const float> priors) const {
   std::vector<float> scores(options.size());
   for (int i = 0; i < count(options); ++i) scores[i] = score(options[i]) + (priors.empty() ? 0 : priors[i]);
   softmax(scores.data(), count(scores));

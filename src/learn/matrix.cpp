@@ -228,7 +228,8 @@ void softmax(float* scores, int size) {
   for (int i = 0; i < size; ++i) scores[i] /= total;
 }
 
-ByteMatrix::ByteMatrix(const Matrix& matrix) : columns(matrix.columns), scales(matrix.rows), values(matrix.values.size()) {
+ByteMatrix::ByteMatrix(const Matrix& matrix)
+    : columns(matrix.columns), scales(matrix.rows), values(matrix.values.size()) {
   for (int row = 0; row < matrix.rows; ++row) set_row(row, matrix[row]);
 }
 

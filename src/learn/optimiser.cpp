@@ -27,14 +27,16 @@ RECONCILE_VECTORISED void multiply_each(float* __restrict values, const float* _
 
 }  // namespace
 
-Adam::Adam(Matrix& weights, bool is_anchored) : weights_(&weights), mean_(weights.values.size()), variance_(weights.values.size()) {
+Adam::Adam(Matrix& weights, bool is_anchored)
+    : weights_(&weights), mean_(weights.values.size()), variance_(weights.values.size()) {
   if (is_anchored) anchor_ = weights.values;
 }
 
 void Adam::apply(std::size_t offset, const float* gradient, int size, const Step& step) {
   adam_step(weights_->values.data() + offset, mean_.data() + offset, variance_.data() + offset, gradient, size,
             step.rate, 1 - step.rate * step.decay);
-  if (!anchor_.empty()) add_scaled(weights_->values.data() + offset, anchor_.data() + offset, step.rate * step.decay, size);
+  if (!anchor_.empty())
+    add_scaled(weights_->values.data() + offset, anchor_.data() + offset, step.rate * step.decay, size);
 }
 
 void Adam::update(const std::vector<Matrix*>& gradients, const Step& step) {

@@ -10,7 +10,11 @@ namespace {
 class Extractor {
  public:
   Extractor(const Context& context, DroppedNames dropped)
-      : context_(context), document_(context.document), dropped_(dropped), headed_(document_.size()), reach_(document_.size() + 1) {}
+      : context_(context),
+        document_(context.document),
+        dropped_(dropped),
+        headed_(document_.size()),
+        reach_(document_.size() + 1) {}
 
   std::vector<TokenRange> extract() {
     for (const TokenRange phrase : noun_phrases(document_, context_.tree)) offer(widen_to_names(phrase));
@@ -186,7 +190,9 @@ std::vector<TokenRange> names_inside_names(const Context& context) {
   return found;
 }
 
-std::vector<TokenRange> extract_elements(const Context& context, DroppedNames dropped) { return Extractor(context, dropped).extract(); }
+std::vector<TokenRange> extract_elements(const Context& context, DroppedNames dropped) {
+  return Extractor(context, dropped).extract();
+}
 
 std::vector<TokenRange> extract_noun_phrases(const Context& context) {
   Extractor extractor(context, DroppedNames::numeric);

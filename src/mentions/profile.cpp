@@ -190,8 +190,9 @@ class Describer {
         !is_letter(label.begin + 1))
       ++mention.shown.begin;
     // The likes of "poor Hans" and "dear Anna" are no fuller names than "Hans" and "Anna".
-    while (mention.is_proper && !mention.is_name && mention.determiner == Determiner::other && mention.shown.begin < mention.head &&
-           is_adjective(context_.tag(mention.shown.begin)) && !is_capitalised(document_.form(mention.shown.begin)))
+    while (mention.is_proper && !mention.is_name && mention.determiner == Determiner::other &&
+           mention.shown.begin < mention.head && is_adjective(context_.tag(mention.shown.begin)) &&
+           !is_capitalised(document_.form(mention.shown.begin)))
       ++mention.shown.begin;
     const int name = mention.person ? mention.person.words.begin : label.begin;
     const int before = label.begin - 1;

@@ -27,7 +27,8 @@ struct ResolverKind {
 };
 
 std::unique_ptr<Resolver> make_any_sieve(const Options& config, MentionFinders finders) {
-  return config.has("recall_model") ? make_recall_resolver(config, finders) : std::make_unique<SieveResolver>(config, finders);
+  return config.has("recall_model") ? make_recall_resolver(config, finders)
+                                    : std::make_unique<SieveResolver>(config, finders);
 }
 
 constexpr auto resolver_kinds = std::to_array<ResolverKind>({

@@ -24,8 +24,8 @@ constexpr std::array keys_free_after_training{"extractor",
                                               "speaker_model",
                                               "referents",
                                               "referent_model",
-"entities",
-"entity_model",
+                                              "entities",
+                                              "entity_model",
                                               "encoder",
                                               "precision",
                                               "ontonotes_conventions",
@@ -176,7 +176,9 @@ Model Model::for_config(const std::string& config_path, const std::vector<std::s
   apply_overrides(trained, overrides);
   std::vector<std::string> ignored = changed_keys(setup.saved_config, trained.dump());
   // `train` has options for these, so they often differ.
-  std::erase_if(ignored, [](const std::string& key) { return is_any(key, "description", "seed", "mentions", "classifier.scores"); });
+  std::erase_if(ignored, [](const std::string& key) {
+    return is_any(key, "description", "seed", "mentions", "classifier.scores");
+  });
   if (!ignored.empty()) {
     log::warn("{}: {} was trained with another {}, and runs as it was trained; train it again, or use --set",
               config_path, path, join(ignored, ", "));

@@ -13,7 +13,8 @@ constexpr int most_in_text = 25;
 std::vector<WeightList> weights_of(const std::string& name_or_path) {
   if (rules_config(name_or_path)) return {};
   const ModelFile file = find_model(name_or_path);
-  if (!is_any(Manifest::of(file).kind, "ranker", "accurate")) return Model::open(name_or_path).resolver().show_weights();
+  if (!is_any(Manifest::of(file).kind, "ranker", "accurate"))
+    return Model::open(name_or_path).resolver().show_weights();
   // Read directly, so that the accurate model needs no encoder for this.
   ranker::Weights weights;
   weights.load(file);
@@ -33,7 +34,8 @@ std::string describe_weights(const std::string& name_or_path, bool as_json) {
   std::string text;
   for (WeightList& list : weights_of(name_or_path)) {
     std::ranges::stable_sort(list.weights, std::greater(), [](const Weight& weight) { return std::abs(weight.value); });
-    parts.push_back({{"part", list.title}, {"thresholds", by_name(list.thresholds)}, {"weights", by_name(list.weights)}});
+    parts.push_back(
+        {{"part", list.title}, {"thresholds", by_name(list.thresholds)}, {"weights", by_name(list.weights)}});
     text += fmt::format("{}{}:\n", text.empty() ? "" : "\n", list.title);
     for (const auto& [name, value] : list.thresholds) text += fmt::format("  {:8.4f}  {}\n", value, name);
     for (const auto& [name, value] : std::span(list.weights).first(std::min(most_in_text, count(list.weights))))

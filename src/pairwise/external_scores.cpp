@@ -45,8 +45,8 @@ void read_scores(const std::string& path, std::unordered_map<WordId, float>& sco
     PairId id{cell_text(row->cells[columns[0]])};
     for (int i = 0; i < count(id.offsets); ++i)
       id.offsets[i] = static_cast<std::size_t>(number_in(*row, table, columns[i + 1], max_document_bytes, same_export));
-    const auto score = static_cast<float>(
-        number_in(*row, table, table.main_column, 1, "give each pair a probability, from 0 to 1"));
+    const auto score =
+        static_cast<float>(number_in(*row, table, table.main_column, 1, "give each pair a probability, from 0 to 1"));
     if (scores.try_emplace(key_of(id), score).first->second != score)
       throw InputError(row->location, "this pair already has another score", "give each document a name of its own");
   }

@@ -10,7 +10,8 @@ bool is_definite(const Profile& mention) {
          is_any(mention.determiner, Determiner::the, Determiner::demonstrative, Determiner::possessive);
 }
 
-bool smart_antecedents(const PairGenerator& generator, const Profiles& mentions, int anaphor, int first, std::vector<int>& found) {
+bool smart_antecedents(const PairGenerator& generator, const Profiles& mentions, int anaphor, int first,
+                       std::vector<int>& found) {
   const Profile& m = mentions[anaphor];
   const int most = generator.most;
   const int any_reach = is_definite(m) ? generator.definite : generator.near;

@@ -35,7 +35,7 @@ struct LearnedSettings {
 struct ScoredDocument {
   std::vector<Mention> mentions;
   std::vector<Link> links;
-  std::vector<Row> rows;  ///< Of the links, if they are to be explained.
+  std::vector<Row> rows;                    ///< Of the links, if they are to be explained.
   std::array<double, Row::columns> sums{};  ///< Then too, of all the pairs.
   double pairs = 0;
 };
@@ -68,10 +68,15 @@ class PairwiseResolver : public PairSource {
         row_builder_(config.selection("features", feature::names())),
         clusterer_(config.section("clusterer").stage("name", clusterers())) {
     const Options pairs = config.section("pairs");
-    generator_ = {pairs.choice("name", pair_scheme_names, PairScheme::smart), pairs.integer("window", 2000, 1, 1000000),
-                  pairs.integer("most", 300, 1, 1000000), pairs.integer("near", 2, 0, 100000), pairs.integer("definite", 6, 0, 100000), pairs.integer("far", 20, 0, 100000)};
+    generator_ = {pairs.choice("name", pair_scheme_names, PairScheme::smart),
+                  pairs.integer("window", 2000, 1, 1000000),
+                  pairs.integer("most", 300, 1, 1000000),
+                  pairs.integer("near", 2, 0, 100000),
+                  pairs.integer("definite", 6, 0, 100000),
+                  pairs.integer("far", 20, 0, 100000)};
     for (Learned* learned : {&learned_.predicted, &learned_.given})
-      learned->classifier = config.section("classifier").stage("name", classifiers()).make(config.section("classifier"));
+      learned->classifier =
+          config.section("classifier").stage("name", classifiers()).make(config.section("classifier"));
     // Soon et al. stop at the nearest link that the classifier accepts.
     if (generator_.scheme == PairScheme::soon)
       clusterer_ = *std::ranges::find(clusterers(), "most_recent_first", &Clusterer::name);
@@ -84,7 +89,9 @@ class PairwiseResolver : public PairSource {
   }
 
   [[nodiscard]] bool is_rule_based() const override { return false; }
-  [[nodiscard]] bool has_learnt_elsewhere() const override { return learned_.predicted.classifier->column_weights().empty(); }
+  [[nodiscard]] bool has_learnt_elsewhere() const override {
+    return learned_.predicted.classifier->column_weights().empty();
+  }
   [[nodiscard]] Singletons singletons() const override { return singletons_; }
   [[nodiscard]] const std::vector<RowBuilder::Column>& columns() const override { return row_builder_.columns(); }
 
@@ -141,7 +148,8 @@ class PairwiseResolver : public PairSource {
     return {cluster(scored, threshold, options.singletons, *learned_.of(options.mentions).classifier)};
   }
 
-  void list_pairs(const Context& context, MentionSource source, const Entities& key, const Visit& visit) const override {
+  void list_pairs(const Context& context, MentionSource source, const Entities& key,
+                  const Visit& visit) const override {
     const Profiles mentions = mentions_of(context, finder_, source);
     const std::vector<int> entity_of = entity_of_each(ranges_of(mentions), key);
     const PairIds id(context.document, mentions);
@@ -200,7 +208,8 @@ class PairwiseResolver : public PairSource {
     return documents;
   }
 
-  [[nodiscard]] ScoredDocument score_pairs(const Context& context, MentionSource source, double least, bool keeps_rows = false) const {
+  [[nodiscard]] ScoredDocument score_pairs(const Context& context, MentionSource source, double least,
+                                           bool keeps_rows = false) const {
     const Profiles mentions = mentions_of(context, finder_, source);
     if (generator_.scheme != PairScheme::smart && count(mentions) > generator_.window + 1) {
       log::warn("{} has {} mentions; each is paired with the {} before it (config key pairs.window)",
@@ -231,7 +240,8 @@ class PairwiseResolver : public PairSource {
       const bool has_value = name.find('=') != std::string::npos;
       const double usual = (scored.sums[place] - row[place]) / std::max(scored.pairs - 1, 1.0);
       if (!has_value || row[place] != 0)
-        parts.push_back({has_value ? name : fmt::format("{}={:.2g}", name, row[place]), weights[place] * (row[place] - usual)});
+        parts.push_back(
+            {has_value ? name : fmt::format("{}={:.2g}", name, row[place]), weights[place] * (row[place] - usual)});
     }
     return strongest_reasons(std::move(parts));
   }
@@ -264,7 +274,8 @@ class PairwiseResolver : public PairSource {
     const double best = search_.maximise(std::min(lowest, highest), highest, [&](double threshold) {
       Tally total;
       for (int i = 0; i < count(dev); ++i)
-        total += score_entities(dev[i].key, cluster(scored[i], threshold, singletons_, *learned_.of(source).classifier));
+        total +=
+            score_entities(dev[i].key, cluster(scored[i], threshold, singletons_, *learned_.of(source).classifier));
       return total.score(search_.metric).f1;
     });
     log::info("threshold for {} mentions: {:.4f}", mention_source_names[source], best);

@@ -51,9 +51,13 @@ LinkCounts count_links(const DocumentFeatures& described, const Entities& key) {
     CandidatePairs pairs;
     add_candidates(described, m, is_live, pairs);
     ++counts.between_mentions;
-    counts.learnable += std::ranges::any_of(pairs.antecedents, [&](int a) {
-      return entity_of[a] == entity_of[m] && constraints(a).conflict_with(constraints(m)) != Conflict::certain;
-    }) ? 1 : 0;
+    counts.learnable += std::ranges::any_of(pairs.antecedents,
+                                            [&](int a) {
+                                              return entity_of[a] == entity_of[m] &&
+                                                     constraints(a).conflict_with(constraints(m)) != Conflict::certain;
+                                            })
+                            ? 1
+                            : 0;
   }
   // Two of our spans may have the head of one in the key.
   counts.all = std::max(counts.all, counts.between_mentions);
@@ -63,7 +67,9 @@ LinkCounts count_links(const DocumentFeatures& described, const Entities& key) {
 }  // namespace
 
 BestEpoch::BestEpoch(Weights start, double score, const std::vector<Record>& dev)
-    : start_(std::move(start)), sure_score_(score + chance_gain / std::sqrt(std::max(links_in(dev), 1))), score_(score) {
+    : start_(std::move(start)),
+      sure_score_(score + chance_gain / std::sqrt(std::max(links_in(dev), 1))),
+      score_(score) {
   log::info("the starting model: CoNLL {:.2f} on dev, with its own and with predicted layers", score);
 }
 
@@ -81,7 +87,8 @@ Weights BestEpoch::take() {
     log::info("keeping epoch {}, which did best on dev", epoch_);
     return std::move(weights_);
   }
-  log::info("epoch {} did best, but on so small a dev set its gain may be chance; going a quarter of the way to it", epoch_);
+  log::info("epoch {} did best, but on so small a dev set its gain may be chance; going a quarter of the way to it",
+            epoch_);
   start_.network.start_learning();
   const std::vector<Matrix*> from = all_matrices(start_.network);
   const std::vector<Matrix*> to = all_matrices(weights_.network);
@@ -103,10 +110,11 @@ void report_unlearnable_links(const TrainingData& data, const Lexicon& lexicon, 
   LinkCounts total;
   for (const LinkCounts& each : counts)
     total = {total.all + each.all, total.between_mentions + each.between_mentions, total.learnable + each.learnable};
-  log::info("{} of the training key's {} links can never be learnt: {} for a mention that is not found, and {} for an "
-            "antecedent that is out of reach or ruled out",
-            total.all - total.learnable, total.all, total.all - total.between_mentions,
-            total.between_mentions - total.learnable);
+  log::info(
+      "{} of the training key's {} links can never be learnt: {} for a mention that is not found, and {} for an "
+      "antecedent that is out of reach or ruled out",
+      total.all - total.learnable, total.all, total.all - total.between_mentions,
+      total.between_mentions - total.learnable);
 }
 
 }  // namespace reconcile::ranker

@@ -124,7 +124,8 @@ Tally DevSet::score(const Calibration& calibration, Singletons singletons) const
   for (int i = 0; i < count(described_); ++i) {
     Entities key = *keys_[i];
     if (singletons == Singletons::drop) drop_singletons(key);
-    total += score_entities(key, decode(described_[i], rankings_[i], casts_[i], calibration, {.singletons = singletons}).entities);
+    total += score_entities(
+        key, decode(described_[i], rankings_[i], casts_[i], calibration, {.singletons = singletons}).entities);
   }
   return total;
 }

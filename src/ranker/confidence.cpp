@@ -35,8 +35,11 @@ class ConfidenceFinder {
     };
     // "The miller" says again what "a miller" did, so a pronoun needs no path beyond it.
     const auto repeats_name = [&](int m) {
-      const auto less_article = [&](int of) { return words(of).subspan(is_any(words(of)[0], "a"_w, "an"_w, "the"_w) ? 1 : 0); };
-      return !is_known && !described_.mentions[m].is_pronoun() && std::ranges::equal(less_article(m), less_article(named));
+      const auto less_article = [&](int of) {
+        return words(of).subspan(is_any(words(of)[0], "a"_w, "an"_w, "the"_w) ? 1 : 0);
+      };
+      return !is_known && !described_.mentions[m].is_pronoun() &&
+             std::ranges::equal(less_article(m), less_article(named));
     };
     // Up to the name, `reached_` is the chance of belonging with the first mention. The name's own then ties them to
     // it.

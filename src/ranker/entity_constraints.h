@@ -17,7 +17,9 @@ class EntityConstraints {
   EntityConstraints(const Context& context, const Profile& mention);
 
   [[nodiscard]] Conflict conflict_with(const EntityConstraints& other) const;
-  [[nodiscard]] bool conflicts_with(const EntityConstraints& other) const { return conflict_with(other) != Conflict::none; }
+  [[nodiscard]] bool conflicts_with(const EntityConstraints& other) const {
+    return conflict_with(other) != Conflict::none;
+  }
   [[nodiscard]] bool has_name() const { return !surname_.empty() || !lone_name_.empty(); }
   void absorb(const EntityConstraints& other);
   /// Two characters never meet, and what the cast knows of one replaces what a single name suggests.

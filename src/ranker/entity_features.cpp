@@ -167,8 +167,7 @@ void EntityFeatures::describe(int m, const std::vector<EntityOption>& options, f
   }
   const MentionFacts& facts = facts_[m];
   const Family family = family_of(facts.kind);
-  features.back() = {entity_feature("new"_w, facts.kind),
-                     entity_feature("new odds"_w, family, by_odds(unlinked, 1.5F)),
+  features.back() = {entity_feature("new"_w, facts.kind), entity_feature("new odds"_w, family, by_odds(unlinked, 1.5F)),
                      entity_feature("refused"_w, family, by_odds(refused, 2)),
                      entity_feature("repeats"_w, family, facts.text_repeats.first > 0, facts.text_repeats.second,
                                     mentions_[m].animacy == Animacy::animate)};
@@ -185,7 +184,9 @@ void EntityFeatures::add_support(Described& o) const {
     on_last += antecedent == o.memory.last ? probability : 0;
     trusted += probability * trust_[antecedent];
   }
-  const auto part = [&](float amount) { return static_cast<int>(3.99F * amount / std::max(o.option.share, amount + 1e-6F)); };
+  const auto part = [&](float amount) {
+    return static_cast<int>(3.99F * amount / std::max(o.option.share, amount + 1e-6F));
+  };
   o.add("share"_w, by_odds(o.option.share, 1.5F));
   o.add("on nouns"_w, part(on_nouns), o.memory.nouns > 0);
   o.add("on last"_w, part(on_last), o.memory.mentions > 1);
@@ -253,8 +254,8 @@ void EntityFeatures::add_nouns(Described& o) const {
     same_text += noun.text_to_head == mention.text_to_head ? 1 : 0;
     shares_word = shares_word || noun.content.intersects(mention.content);
     has_all_words = has_all_words || noun.content.includes(mention.content);
-    has_rival = has_rival || (is_same && !noun.modifiers.includes(mention.modifiers) &&
-                              !mention.modifiers.includes(noun.modifiers));
+    has_rival = has_rival ||
+                (is_same && !noun.modifiers.includes(mention.modifiers) && !mention.modifiers.includes(noun.modifiers));
     if (!is_same && is_one_being(mention)) met = std::max(met, meetings(a, o.m));
   }
   const bool is_being = mention.animacy == Animacy::animate;

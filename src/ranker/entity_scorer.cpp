@@ -22,7 +22,11 @@ const EntityModel& EntityModel::built_in() {
 
 EntityScorer::EntityScorer(const DocumentFeatures& described, const Ranking& ranking, const Links& links,
                            const LinearModel& weights, EntityPractice* practice)
-    : described_(described), links_(links), weights_(weights), features_(described, ranking, links), practice_(practice) {
+    : described_(described),
+      links_(links),
+      weights_(weights),
+      features_(described, ranking, links),
+      practice_(practice) {
   if (practice != nullptr) chain_of_ = key_entities(described, practice->key);
 }
 
@@ -75,7 +79,8 @@ void EntityScorer::add_example(int m) {
     const std::map<int, int>& votes = votes_[options_[i].entity];
     const auto meant = std::ranges::max_element(votes, {}, [](const auto& chain) { return chain.second; });
     const bool is_right = meant != votes.end() && meant->first == chain_of_[m];
-    const bool is_unknown = practice_->is_partial && votes.empty() && described_.mentions[options_[i].entity].is_pronoun();
+    const bool is_unknown =
+        practice_->is_partial && votes.empty() && described_.mentions[options_[i].entity].is_pronoun();
     // Of several parts of the right entity, the likeliest is the answer, and the others are not wrong.
     if (is_unknown || (is_right && example.right != nothing)) continue;
     if (is_right) example.right = count(example.options);

@@ -9,8 +9,8 @@ namespace reconcile::ranker {
 /// Scores a mention against each whole entity that the ranker finds likely.
 class EntityScorer {
  public:
-  EntityScorer(const DocumentFeatures& described, const Ranking& ranking, const Links& links, const LinearModel& weights,
-               EntityPractice* practice);
+  EntityScorer(const DocumentFeatures& described, const Ranking& ranking, const Links& links,
+               const LinearModel& weights, EntityPractice* practice);
 
   /// Replaces the ranker's probability of each entity, likeliest first, with this model's. `total` is their sum with
   /// that of a new entity. Entities that the mention can never join are left out.
@@ -29,7 +29,7 @@ class EntityScorer {
   LinearExample choice_;
 
   EntityPractice* practice_;
-  std::vector<int> chain_of_;                 ///< The key's, for each mention.
+  std::vector<int> chain_of_;                ///< The key's, for each mention.
   std::map<int, std::map<int, int>> votes_;  ///< For each entity and chain.
 };
 

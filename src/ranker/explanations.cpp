@@ -33,13 +33,15 @@ std::vector<Ranking::Reasons> explain_choices(int anaphor, const CandidatePairs&
     std::vector<float> scores(changed.size());
     score(anaphor, changed, scores.data());
     std::vector<Weight> parts(pair_feature_count);
-    for (int i = 0; i < pair_feature_count; ++i) parts[i] = {std::string(pair_feature_name(i)), scores.back() - scores[i]};
+    for (int i = 0; i < pair_feature_count; ++i)
+      parts[i] = {std::string(pair_feature_name(i)), scores.back() - scores[i]};
     explained.push_back({pairs.antecedents[pair], strongest_reasons(std::move(parts))});
   }
   return explained;
 }
 
-void explain_links(const DocumentFeatures& described, const Ranking& ranking, const std::vector<Tie>& ties, Links& links) {
+void explain_links(const DocumentFeatures& described, const Ranking& ranking, const std::vector<Tie>& ties,
+                   Links& links) {
   std::vector<int> last_of(links.constraints.size(), nothing);
   std::vector<int> last_noun_of = last_of;
   for (int m = 0; m < described.size(); ++m) {

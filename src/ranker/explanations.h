@@ -9,6 +9,7 @@ std::vector<Ranking::Reasons> explain_choices(int anaphor, const CandidatePairs&
                                               const std::vector<float>& probabilities, const PairScorer& score);
 
 /// Gives each linked mention the stage that linked it, with the ranker's reasons where it had a say.
-void explain_links(const DocumentFeatures& described, const Ranking& ranking, const std::vector<Tie>& ties, Links& links);
+void explain_links(const DocumentFeatures& described, const Ranking& ranking, const std::vector<Tie>& ties,
+                   Links& links);
 
 }  // namespace reconcile::ranker

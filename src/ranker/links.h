@@ -8,7 +8,17 @@
 namespace reconcile::ranker {
 
 /// The stage that put a mention in its entity.
-enum class Cause : std::uint8_t { ranker, listed_name, listed_pronoun, convention, cast, speaker, statement, referents, role };
+enum class Cause : std::uint8_t {
+  ranker,
+  listed_name,
+  listed_pronoun,
+  convention,
+  cast,
+  speaker,
+  statement,
+  referents,
+  role
+};
 
 /// A document's entities while they are being made. An entity goes by the number of the mention that began it.
 struct Links {

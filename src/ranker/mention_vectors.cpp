@@ -20,7 +20,8 @@ MentionVectors::MentionVectors(const Context& context, const Profiles& mentions,
       const Profile& mention = mentions[m];
       rows_[m] = {rows[mention.head], m, mention.governor == nothing ? nothing : rows[mention.governor]};
       sum.assign(width, 0);
-      for (int token = mention.range.begin; token < std::min(mention.range.end, mention.range.begin + most_words); ++token) {
+      for (int token = mention.range.begin; token < std::min(mention.range.end, mention.range.begin + most_words);
+           ++token) {
         if (mention.content.contains(context.word(token)) && !context.classes[token].has(WordClass::stop_word))
           table.add_to(sum.data(), rows[token]);
       }

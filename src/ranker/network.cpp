@@ -8,7 +8,8 @@ namespace {
 
 constexpr int pair_width = Network::pair_width;
 
-[[gnu::always_inline]] inline float finish_score(const float* a, const float* m, const float* weights, float* __restrict hidden) {
+[[gnu::always_inline]] inline float finish_score(const float* a, const float* m, const float* weights,
+                                                 float* __restrict hidden) {
   float score = 0;
   for (int i = 0; i < pair_width; ++i) {
     hidden[i] = std::max(hidden[i], 0.0F);
@@ -119,7 +120,8 @@ void Network::project(const Matrix& hidden, Matrix& projected) const {
 }
 
 float Network::score(const float* a, const float* m, PairRows features, float* hidden) const {
-  if (!packed_pairs.empty()) return packed_pair_layer(a, m, packed_pairs.data(), pair_step, features, pair_weights[0], hidden);
+  if (!packed_pairs.empty())
+    return packed_pair_layer(a, m, packed_pairs.data(), pair_step, features, pair_weights[0], hidden);
   return pair_layer(a, m, pair_embeddings[0], features, pair_weights[0], hidden);
 }
 

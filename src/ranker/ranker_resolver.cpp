@@ -49,8 +49,8 @@ class RankerResolver : public Resolver {
   [[nodiscard]] Resolution resolve(const Context& context, const ResolveOptions& options) const override {
     const DocumentFeatures described(context, weights_.chooser, *weights_.vectors, options.mentions);
     const Characters characters(described, decoding_);
-    const Ranking ranking =
-        rank_antecedents(weights_, described, {[&](int m) { return characters.waits_for_speakers(m); }, options.explains});
+    const Ranking ranking = rank_antecedents(
+        weights_, described, {[&](int m) { return characters.waits_for_speakers(m); }, options.explains});
     return decode(described, ranking, characters, weights_.calibration_for(options), options);
   }
 

@@ -18,7 +18,8 @@ constexpr int passages_at_once = 32;
 /// Ranks a text's mentions a run at a time.
 class RankingMaker {
  public:
-  RankingMaker(const DocumentFeatures& described, const RankOptions& options) : described_(described), options_(options) {
+  RankingMaker(const DocumentFeatures& described, const RankOptions& options)
+      : described_(described), options_(options) {
     ranking.choices.resize(described.size());
     if (options.explains) ranking.reasons.resize(described.size());
   }
@@ -78,7 +79,8 @@ class Projections {
   explicit Projections(const DocumentFeatures& described) : last_use_(described.size()), rows_(described.size()) {
     for (int m = 0; m < described.size(); ++m) {
       last_use_[m] = m + most_near_candidates;
-      for (const int antecedent : described.far_antecedents(m)) last_use_[antecedent] = std::max(last_use_[antecedent], m);
+      for (const int antecedent : described.far_antecedents(m))
+        last_use_[antecedent] = std::max(last_use_[antecedent], m);
     }
   }
 

@@ -41,7 +41,8 @@ void link_statements(const speakers::Speeches& speeches, double threshold, Links
         links.people[links.entity_of[tag]].gender() != Gender::unknown)
       continue;
     for (const int m : spoken) {
-      if (speeches.mentions[m].is(PronounGroup::we)) links.move(m, links.entity_of[tag], own_statement, Cause::statement);
+      if (speeches.mentions[m].is(PronounGroup::we))
+        links.move(m, links.entity_of[tag], own_statement, Cause::statement);
     }
   }
 }

@@ -97,7 +97,7 @@ TrainingSettings TrainingSettings::from(const Options& options) {
           .context_depth = options.integer("context_depth", 0, 0, 16),
           .lesson_passes = options.integer("lesson_passes", 4, 1, 1000),
           .state_weight = number("state_weight", 1, 1000),
- .anchor = number("anchor", 20, 1000)};
+          .anchor = number("anchor", 20, 1000)};
 }
 
 Vocabularies::Vocabularies(const std::vector<ExampleGroup>& groups, const LessonStream& lessons) {
@@ -149,7 +149,8 @@ void train_network(Weights& weights, std::vector<ExampleGroup>& groups, const Le
                      settings.state_weight, gradients[shard]);
       });
       const double progress = (epoch + (first + 1.0) / count(batches)) / settings.epochs;
-      optimisers.update(gradients, {scheduled_rate(settings.rate, progress), settings.adapts ? settings.anchor : settings.weight_decay});
+      optimisers.update(gradients, {scheduled_rate(settings.rate, progress),
+                                    settings.adapts ? settings.anchor : settings.weight_decay});
       log::progress(fmt::format("epoch {}", epoch + 1), first + shards, batches.size());
     }
     after_epoch(epoch);

@@ -63,7 +63,8 @@ std::vector<WeightList> Weights::show() const {
                                calibrations.at(source).threshold});
   }
   for (int row = 0; row < pair_feature_rows; ++row)
-    list.weights.push_back({explain_pair_row(row), dot(network.pair_embeddings[row], network.pair_weights[0], Network::pair_width)});
+    list.weights.push_back(
+        {explain_pair_row(row), dot(network.pair_embeddings[row], network.pair_weights[0], Network::pair_width)});
   return {list};
 }
 

@@ -82,8 +82,8 @@ EmbeddingSettings EmbeddingSettings::from(const Options& options) {
           options.integer("negatives", 5, 0, 1000),
           static_cast<float>(options.number("rate", shape == WeightShape::full ? 0.005 : 0.1, 1e-6, 10)),
           options.integer("vector_words", 60000, 1, 10000000),
- options.flag("normalise", true) ? VectorLength::unit : VectorLength::as_given,
- options.flag("clamp", true)};
+          options.flag("normalise", true) ? VectorLength::unit : VectorLength::as_given,
+          options.flag("clamp", true)};
 }
 
 int mention_vector_size(const WordVectors& vectors) {

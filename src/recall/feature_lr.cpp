@@ -66,8 +66,9 @@ std::vector<Weight> FeatureLr::largest_weights(const LabelledDocuments& document
       if (std::abs(weights[id]) > sizes[kept] && !names.contains(id))
         names[id] = spelt_out(document.context.document, feature, values);
     };
-    for_each_training_pair(
-        document, [&](int a, int m) { pair_features(document.context, document.mentions, a, m, features, choice, name); });
+    for_each_training_pair(document, [&](int a, int m) {
+      pair_features(document.context, document.mentions, a, m, features, choice, name);
+    });
   }
   std::vector<Weight> largest;
   largest.reserve(names.size());

@@ -40,7 +40,8 @@ void report_pairs(std::string_view system, MentionSource source, const LabelledD
 
 class RecallResolver : public Resolver {
  public:
-  RecallResolver(const Options& config, MentionFinders finders) : model_(config.section("recall_model")), sieve_(config, finders, true) {}
+  RecallResolver(const Options& config, MentionFinders finders)
+      : model_(config.section("recall_model")), sieve_(config, finders, true) {}
 
   void read_training_settings(const Options& config) override {
     model_.read_training_settings(config.section("recall_model"));
@@ -84,7 +85,8 @@ class RecallResolver : public Resolver {
     };
     const EmbeddingSettings& embedding = model_.embedding_settings();
     model_.train(labelled(data.train, data.mentions), labelled(data.dev, data.mentions),
-                 model_.uses_vectors() ? data.vectors(embedding.vector_words, embedding.vector_length) : nullptr, data.seed);
+                 model_.uses_vectors() ? data.vectors(embedding.vector_words, embedding.vector_length) : nullptr,
+                 data.seed);
     for (const MentionSource source : {MentionSource::predicted, MentionSource::given}) {
       cutoffs_[source == MentionSource::given] = tune(model_, labelled(data.dev, source), data.dev, source);
     }

@@ -80,7 +80,8 @@ class Sieve {
 
   void merge(int antecedent, int anaphor, Pass pass) {
     const bool is_new = clusters_.id(antecedent) != clusters_.id(anaphor);
-    if (steps_ != nullptr && is_new && (*steps_)[anaphor].antecedent == nothing) (*steps_)[anaphor] = {antecedent, pass};
+    if (steps_ != nullptr && is_new && (*steps_)[anaphor].antecedent == nothing)
+      (*steps_)[anaphor] = {antecedent, pass};
     clusters_.merge(antecedent, anaphor);
   }
 

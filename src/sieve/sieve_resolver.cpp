@@ -4,7 +4,8 @@
 
 namespace reconcile {
 
-SieveResolver::SieveResolver(const Options& config, MentionFinders finders, bool has_learnt_pass) : finder_(chosen_finder(config, finders, "sieve")) {
+SieveResolver::SieveResolver(const Options& config, MentionFinders finders, bool has_learnt_pass)
+    : finder_(chosen_finder(config, finders, "sieve")) {
   const std::span<const std::string_view> names = sieve::pass_names.names;
   for (const int pass : config.selection("passes", has_learnt_pass ? names : names.first(names.size() - 1)))
     settings_.passes.push_back(static_cast<sieve::Pass>(pass));
@@ -30,7 +31,8 @@ Entities SieveResolver::cluster(const Context& context, const Profiles& mentions
   std::vector<Mention> plain(mentions.size());
   std::ranges::transform(mentions, plain.begin(), &Profile::mention);
   std::vector<sieve::Step> steps;
-  const std::vector<int> chains = sieve::run(context, mentions, settings, proposals, options.explains ? &steps : nullptr);
+  const std::vector<int> chains =
+      sieve::run(context, mentions, settings, proposals, options.explains ? &steps : nullptr);
   for (int m = 0; m < count(steps); ++m) {
     if (steps[m].antecedent != nothing)
       plain[m].explanation = {{mentions[steps[m].antecedent].range, {std::string(sieve::pass_names[steps[m].pass])}}};

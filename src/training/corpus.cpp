@@ -28,7 +28,8 @@ std::vector<Record> take_sample(std::vector<Record>& records, int end, Random& r
   random.shuffle(rank);
   std::vector<Record> taken;
   std::vector<Record> left;
-  for (int i = 0; i < count(records); ++i) (first <= rank[i] && rank[i] < end ? taken : left).push_back(std::move(records[i]));
+  for (int i = 0; i < count(records); ++i)
+    (first <= rank[i] && rank[i] < end ? taken : left).push_back(std::move(records[i]));
   records = std::move(left);
   return taken;
 }
@@ -36,11 +37,13 @@ std::vector<Record> take_sample(std::vector<Record>& records, int end, Random& r
 std::vector<Record> take_fold(std::vector<Record>& records, const CorpusSettings& settings) {
   const int size = count(records);
   if (size < settings.folds) {
-    throw InputError({records[0].location.file}, fmt::format("{} document(s) cannot make {} folds", size, settings.folds),
+    throw InputError({records[0].location.file},
+                     fmt::format("{} document(s) cannot make {} folds", size, settings.folds),
                      "give --folds a smaller number");
   }
   Random random(settings.seed);
-  return take_sample(records, size * (settings.fold + 1) / settings.folds, random, size * settings.fold / settings.folds);
+  return take_sample(records, size * (settings.fold + 1) / settings.folds, random,
+                     size * settings.fold / settings.folds);
 }
 
 }  // namespace

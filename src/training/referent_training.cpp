@@ -102,8 +102,8 @@ TrainedFile train_referent_file(const StageSetup& setup, const InputOptions& inp
     // The first round follows the ranker, which the model will not, so only the later ones add up.
     if (round == 1) examples.clear();
     for (const bool is_partial : {false, true}) {
-      Practice practice =
-          learn_from(is_partial ? documents.partial : documents.train, is_partial, ranker, round == 0 ? nullptr : &model.weights);
+      Practice practice = learn_from(is_partial ? documents.partial : documents.train, is_partial, ranker,
+                                     round == 0 ? nullptr : &model.weights);
       std::ranges::move(practice.examples, std::back_inserter(examples));
     }
     if (examples.empty())

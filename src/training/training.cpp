@@ -51,7 +51,7 @@ std::vector<Document> reannotate(const std::vector<Record>& records, const std::
 ImportedResolver* importer_of(const Setup& setup) { return dynamic_cast<ImportedResolver*>(setup.run.resolver.get()); }
 
 TrainingData gather_data(const Setup& setup, const InputOptions& input, const AnnotationOptions& annotation,
- std::vector<Record>& held_out) {
+                         std::vector<Record>& held_out) {
   TrainingData data{.mentions = setup.mentions, .seed = setup.corpus.seed};
   if (setup.run.resolver->has_learnt_elsewhere() && !setup.corpus.dev.empty()) {
     data.dev = prepared(read_corpus(setup.corpus.dev, input, Depth::all_layers), "dev", annotation);
@@ -87,8 +87,9 @@ void write_examples(const Setup& setup, const Options& config, const InputOption
   ranker::Weights weights;
   weights.load(initial);
   std::vector<Record> none;
-  accurate::export_examples(gather_data(setup, input, annotation, none), ranker::ExtraData::from(config.section("data")),
-                            initial.get<Lexicon>("lexicon"), std::move(weights), folder);
+  accurate::export_examples(gather_data(setup, input, annotation, none),
+                            ranker::ExtraData::from(config.section("data")), initial.get<Lexicon>("lexicon"),
+                            std::move(weights), folder);
 }
 
 TrainedFile train_model(Setup setup, const InputOptions& input, AnnotationOptions annotation) {
@@ -122,7 +123,8 @@ TrainedFile train_model(Setup setup, const InputOptions& input, AnnotationOption
   };
   TrainedFile trained{model.to_file(setup.saved_config), score_table(score(data.dev)), score(held_out)};
   const std::string source = importer != nullptr ? "weights imported from PyTorch"
-                             : resolver.has_learnt_elsewhere() ? "scores from another learner"
+                             : resolver.has_learnt_elsewhere()
+                                 ? "scores from another learner"
                                  : fmt::format("{} documents, the first from {}", data.train.size(),
                                                std::filesystem::path(data.train[0].location.file).filename().string());
   trained.file.put("provenance", Provenance{source, trained.dev_report});

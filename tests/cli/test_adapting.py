@@ -7,7 +7,9 @@ ADAPT = ["train", "--config", "ranker.json", "--init", "default"]
 
 
 def record(text, *chains):
-    entities = [{"mentions": [[text.index(words), text.index(words) + len(words)] for words in chain]} for chain in chains]
+    entities = [
+        {"mentions": [[text.index(words), text.index(words) + len(words)] for words in chain]} for chain in chains
+    ]
     return json.dumps({"text": text, "entities": entities}) + "\n"
 
 
@@ -21,7 +23,9 @@ class Adapting(ProgramTest):
         return json.loads(self.out("model", "info", "--weights", "--json", model))["parts"][0]["thresholds"]
 
     def test_a_few_corrections_are_learnt_and_the_threshold_is_kept(self):
-        corrected = self.write("a.jsonl", "".join(map(clause, ["Owner", "Lender", "Author"], ["Builder", "Borrower", "Printer"])))
+        corrected = self.write(
+            "a.jsonl", "".join(map(clause, ["Owner", "Lender", "Author"], ["Builder", "Borrower", "Printer"]))
+        )
         log = self.call(*ADAPT, "--train", corrected).stderr
         self.assertRegex(log, r"(?s)the starting model: CoNLL \d.*0 of the training key's 4 links can never be learnt")
         self.assertLess(self.resolved_scores(corrected)["conll"], 90)
@@ -29,16 +33,23 @@ class Adapting(ProgramTest):
         self.assertEqual(self.thresholds("ranker.model"), self.thresholds("default"))
 
     def test_the_start_is_kept_if_no_epoch_matches_it(self):
-        wrong = (record(f"{a} met {b} at noon. {b} smiled, and {a} left.", [a, "noon"]) for a, b in [("Ann", "Tom"), ("Eve", "Max")])
+        wrong = (
+            record(f"{a} met {b} at noon. {b} smiled, and {a} left.", [a, "noon"])
+            for a, b in [("Ann", "Tom"), ("Eve", "Max")]
+        )
         self.write("wrong.jsonl", "".join(wrong))
-        log = self.call(*ADAPT, "--train", "wrong.jsonl", "--dev", DEMO, "--set", "network.rate=0.1", "--set", "network.anchor=0").stderr
+        log = self.call(
+            *ADAPT, "--train", "wrong.jsonl", "--dev", DEMO, "--set", "network.rate=0.1", "--set", "network.anchor=0"
+        ).stderr
         self.assertIn("its weights are kept", log)
         self.assertEqual(self.out("resolve", DEMO, "-m", "ranker.model"), self.out("resolve", DEMO))
 
     def test_links_that_cannot_be_learnt_are_counted(self):
         self.write("a.jsonl", record("Ann sang softly. He danced.", ["Ann", "He"], ["softly", "danced"]))
         log = self.call(*ADAPT, "--train", "a.jsonl", "--dev", DEMO, "--set", "network.epochs=1").stderr
-        self.assertRegex(log, "2 of the training key's 2 links can never be learnt: 1 for a mention .* 1 for an antecedent")
+        self.assertRegex(
+            log, "2 of the training key's 2 links can never be learnt: 1 for a mention .* 1 for an antecedent"
+        )
 
     @needs_corpora
     @needs_release_build

@@ -20,7 +20,9 @@ class Brat(ProgramTest):
         self.assertEqual(len(self.chains(MARKS + "R1\tEmploys Arg1:T1 Arg2:T2\n")), 4)
 
     def test_files_as_windows_saves_them(self):
-        self.assertEqual(self.chains("\ufeff" + (MARKS + LINKS).replace("\n", "\r\n"), "\ufeff" + TEXT.replace("\n", "\r\n")), CHAINS)
+        self.assertEqual(
+            self.chains("\ufeff" + (MARKS + LINKS).replace("\n", "\r\n"), "\ufeff" + TEXT.replace("\n", "\r\n")), CHAINS
+        )
         self.assertEqual(self.chains("T1\tPER 1 4\tZoë\n", "\ufeff" + TEXT), [["Zoë"]])
 
     def test_faults_are_named_by_line(self):

@@ -25,7 +25,9 @@ class Split(ProgramTest):
         self.write("dev.conll", "".join(documents[6:]))
 
     def train(self, *options, config="conll.json", output="own.model"):
-        return self.call("train", "--config", config, "--train", "train.conll", "--dev", "dev.conll", "-o", output, *options)
+        return self.call(
+            "train", "--config", config, "--train", "train.conll", "--dev", "dev.conll", "-o", output, *options
+        )
 
     def weights(self, model="own.model"):
         return json.loads(self.out("model", "info", "--weights", "--json", model))["parts"]
@@ -37,7 +39,9 @@ class Export(Split):
         weights = self.weights()[0]["weights"]
         rows = rows_of(self.out("export", "--config", "conll.json", "dev.conll"))
         for row in rows:
-            cosine = sum(weights[name] * float(row[name]) for name in weights) / math.hypot(*(float(row[n]) for n in weights))
+            cosine = sum(weights[name] * float(row[name]) for name in weights) / math.hypot(
+                *(float(row[n]) for n in weights)
+            )
             row["score"] = 1 / (1 + math.exp(-10 * cosine))
         return [list(rows[0]), *(list(row.values()) for row in rows)]
 
@@ -47,7 +51,9 @@ class Export(Split):
             chosen = ["--set", f"clusterer.name={clusterer}"]
             self.train(*chosen)
             self.train(*chosen, *EXTERNAL, output="external.model")
-            built_in, external = (self.out("resolve", "-m", model, "dev.conll") for model in ("own.model", "external.model"))
+            built_in, external = (
+                self.out("resolve", "-m", model, "dev.conll") for model in ("own.model", "external.model")
+            )
             self.assertEqual(external, built_in)
             self.assertNotEqual(external, blank_coreference(external))
 
@@ -76,8 +82,14 @@ class Export(Split):
         record = {"id": "=a,b", "text": text, "entities": [{"mentions": [[0, 3], [13, 16]]}]}
         rows = rows_of(self.out("export", stdin=json.dumps(record)))
         spelt = {tuple(text[int(row[a]) : int(row[b])] for a, b in (ID[1:3], ID[3:])): row for row in rows}
-        self.assertEqual({pair: row["label"] for pair, row in spelt.items()}, {("Zoë", "Tom"): "0", ("Tom", "She"): "0", ("Zoë", "She"): "1"})
-        self.assertEqual([spelt["Tom", "She"][name] for name in ("document", "Gender=no", "Pronoun2", "SentNum")], ["'=a,b", "1", "1", "1"])
+        self.assertEqual(
+            {pair: row["label"] for pair, row in spelt.items()},
+            {("Zoë", "Tom"): "0", ("Tom", "She"): "0", ("Zoë", "She"): "1"},
+        )
+        self.assertEqual(
+            [spelt["Tom", "She"][name] for name in ("document", "Gender=no", "Pronoun2", "SentNum")],
+            ["'=a,b", "1", "1", "1"],
+        )
         self.assertEqual(len(rows[0]), len(ID) + 1 + 102)
         self.assertEqual({row["label"] for row in rows_of(self.out("export", stdin=text))}, {""})
 
@@ -94,10 +106,16 @@ class Export(Split):
         text = "Ann Lee sang. Rain fell. Snow fell. The crowd left. Ann Lee wept."
 
         def pairs(*settings):
-            rows = rows_of(self.out("export", *(word for s in settings for word in ("--set", f"pairs.{s}")), stdin=text))
+            rows = rows_of(
+                self.out("export", *(word for s in settings for word in ("--set", f"pairs.{s}")), stdin=text)
+            )
             return {(int(row["antecedent_start"]), int(row["anaphor_start"])) for row in rows}
 
-        for setting, lost in {"near=1": (0, text.index("Snow")), "definite=2": (0, text.index("The")), "far=3": (0, text.rindex("Ann"))}.items():
+        for setting, lost in {
+            "near=1": (0, text.index("Snow")),
+            "definite=2": (0, text.index("The")),
+            "far=3": (0, text.rindex("Ann")),
+        }.items():
             self.assertIn(lost, pairs() - pairs(setting), setting)
 
 
@@ -130,7 +148,15 @@ class Stages(Split):
         vectors = self.write("vectors.txt", "".join(f"{word} {9 * i % 7} {i % 3} 1\n" for i, word in enumerate(words)))
 
         def diagonal(setting):
-            self.train("--vectors", vectors, "--set", "recall_model.embedding.rate=2", "--set", f"recall_model.embedding.{setting}", config="sieve-paper.json")
+            self.train(
+                "--vectors",
+                vectors,
+                "--set",
+                "recall_model.embedding.rate=2",
+                "--set",
+                f"recall_model.embedding.{setting}",
+                config="sieve-paper.json",
+            )
             return self.weights()[1]["weights"]
 
         paper = diagonal("clamp=false")
@@ -144,7 +170,9 @@ class Stages(Split):
         text = "The roof of the barn was sold for $5. It is hard to say if it leaks."
 
         def found(model, finder):
-            (record,) = self.resolved("-m", model, "--set", f"extractor.name={finder}", "--singletons", "keep", stdin=text)
+            (record,) = self.resolved(
+                "-m", model, "--set", f"extractor.name={finder}", "--singletons", "keep", stdin=text
+            )
             return {mention["text"] for entity in record["entities"] for mention in entity["mentions"]}
 
         self.assertEqual(found("reconcile", "ontonotes") - found("reconcile", "conll_2011"), {"$5"})
@@ -173,16 +201,30 @@ class Inside(ProgramTest):
     def reasons(self, text, *options):
         (record,) = self.resolved("--with", "explanation", *options, stdin=text)
         mentions = (mention for entity in record["entities"] for mention in entity["mentions"])
-        return {m["text"]: (text[m["antecedent"]["start"] : m["antecedent"]["end"]], *m["because"]) for m in mentions if m["antecedent"]}
+        return {
+            m["text"]: (text[m["antecedent"]["start"] : m["antecedent"]["end"]], *m["because"])
+            for m in mentions
+            if m["antecedent"]
+        }
 
     def test_each_model_says_why(self):
         text = "Clara met Tom. She smiled at the red ferry. The red ferry sank."
-        self.assertEqual(self.reasons(text, "-m", "sieve"), {"She": ("Clara", "pronouns"), "The red ferry": ("the red ferry", "exact_string")})
+        self.assertEqual(
+            self.reasons(text, "-m", "sieve"),
+            {"She": ("Clara", "pronouns"), "The red ferry": ("the red ferry", "exact_string")},
+        )
         self.assertRegex(" ".join(self.reasons(text)["She"]), r"^Clara ranker .*genders \+\d")
-        self.assertRegex(" ".join(self.reasons(text, "-m", "reconcile")["The red ferry"]), r"^the red ferry .*WordsStr=1 \+0\.")
-        self.assertEqual(self.reasons('Norvale Ltd (the "Buyer") signed. The Buyer paid.')["The Buyer"][1], "a convention of the text")
+        self.assertRegex(
+            " ".join(self.reasons(text, "-m", "reconcile")["The red ferry"]), r"^the red ferry .*WordsStr=1 \+0\."
+        )
+        self.assertEqual(
+            self.reasons('Norvale Ltd (the "Buyer") signed. The Buyer paid.')["The Buyer"][1],
+            "a convention of the text",
+        )
         self.assertEqual(self.reasons('Ann sighed. "I am late," said Ann.')["I"], ("Ann", "the speaker or addressee"))
-        self.assertIn("Linked to &#39;Clara&#39;: pronouns", self.out("resolve", "-m", "sieve", "--to", "html", stdin=text))
+        self.assertIn(
+            "Linked to &#39;Clara&#39;: pronouns", self.out("resolve", "-m", "sieve", "--to", "html", stdin=text)
+        )
 
     def test_an_antecedent_is_an_earlier_mention_and_changes_nothing(self):
         for model in ("default", "sieve", "reconcile"):
@@ -198,18 +240,33 @@ class Inside(ProgramTest):
     def test_weights_come_largest_first_with_thresholds(self):
         for model, name in {"reconcile": "Appositive", "default": "agreement", "accurate": "agreement"}.items():
             self.assertRegex(self.out("model", "info", "--weights", model), rf"(?s)0\.\d+  threshold.*{name}")
-            sizes = [abs(w) for w in json.loads(self.out("model", "info", "--weights", "--json", model))["parts"][0]["weights"].values()]
+            sizes = [
+                abs(w)
+                for w in json.loads(self.out("model", "info", "--weights", "--json", model))["parts"][0][
+                    "weights"
+                ].values()
+            ]
             self.assertEqual(sizes, sorted(sizes, reverse=True))
         self.assertIn("rules only", self.out("model", "info", "--weights", "sieve"))
 
     def test_analyze_writes_a_record_for_each_error(self):
         def side(*chains):
-            return json.dumps({"id": "a", "text": "Ann met Eve. She smiled.", "entities": [{"mentions": c} for c in chains]})
+            return json.dumps(
+                {"id": "a", "text": "Ann met Eve. She smiled.", "entities": [{"mentions": c} for c in chains]}
+            )
 
         self.write("key.jsonl", side([[0, 3], [13, 16]]))
         self.write("response.jsonl", side([[8, 11], [13, 16]]))
         records = map(json.loads, self.out("analyze", "key.jsonl", "response.jsonl", "--to", "jsonl").splitlines())
         self.assertEqual(
-            [(r["error"], r["kind"], r["mention"]["text"], r["antecedent"] and r["antecedent"]["start"]) for r in records],
-            [("recall", "link", "She", 0), ("recall", "missed", "Ann", None), ("precision", "link", "She", 8), ("precision", "spurious", "Eve", None)],
+            [
+                (r["error"], r["kind"], r["mention"]["text"], r["antecedent"] and r["antecedent"]["start"])
+                for r in records
+            ],
+            [
+                ("recall", "link", "She", 0),
+                ("recall", "missed", "Ann", None),
+                ("precision", "link", "She", 8),
+                ("precision", "spurious", "Eve", None),
+            ],
         )

@@ -61,7 +61,9 @@ class Resolving(unittest.TestCase):
     def test_a_link_can_be_explained(self):
         text = "🙂 Clara parked her scooter."
         doc = pickle.loads(pickle.dumps(reconcile.Resolver("sieve", explain=True).resolve(text)))
-        self.assertEqual([(m.antecedent, m.because) for m in doc.entities[0].mentions], [(None, []), ((2, 7), ["pronouns"])])
+        self.assertEqual(
+            [(m.antecedent, m.because) for m in doc.entities[0].mentions], [(None, []), ((2, 7), ["pronouns"])]
+        )
         self.assertIsNone(reconcile.Resolver("sieve").resolve(text).entities[0].mentions[1].antecedent)
 
     def test_turns_and_mentions_may_be_dicts(self):

@@ -23,7 +23,10 @@ float largest_difference(const Matrix& left, const Matrix& right) {
 }  // namespace
 
 TEST_CASE("packed weights give the products that oneDNN does") {
-  if (!encoder::vnni::is_quickest()) return WARN("skipped: this processor does not use the packed weights");
+  if (!encoder::vnni::is_quickest()) {
+    WARN("skipped: this processor does not use the packed weights");
+    return;
+  }
   Random random(1);
   const auto [rows, depth] = GENERATE(table<int, int>({{1, 16}, {7, 48}, {150, 3072}}));
   encoder::Linear linear(random_matrix(128, depth, random), random_matrix(1, 128, random));
@@ -39,7 +42,10 @@ TEST_CASE("packed weights give the products that oneDNN does") {
 }
 
 TEST_CASE("attention in integers is that in floats") {
-  if (!encoder::vnni::is_quickest()) return WARN("skipped: this processor does not attend in integers");
+  if (!encoder::vnni::is_quickest()) {
+    WARN("skipped: this processor does not attend in integers");
+    return;
+  }
   constexpr int width = encoder::vnni::panel;
   Random random(2);
   const int size = GENERATE(512, 1, 5, 67);

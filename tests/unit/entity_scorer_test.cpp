@@ -52,7 +52,8 @@ TEST_CASE("a doubtful conflict can be learnt away, and a certain one cannot") {
 }
 
 TEST_CASE("old forms of 'you' are pronouns, and a split ending is one word") {
-  const Marked marked("Thou hast thy reward , and the King ’ s son wilt thou see .", {"Thou", "thy", "the King ’ s son"});
+  const Marked marked("Thou hast thy reward , and the King ’ s son wilt thou see .",
+                      {"Thou", "thy", "the King ’ s son"});
   CHECK(marked.described.mentions[0].is(PronounGroup::you));
   CHECK(marked.described.mentions[1].pronoun.form == PronounForm::possessive);
   CHECK(marked.described.mentions[2].determiner == Determiner::the);

@@ -148,6 +148,6 @@ TEST_CASE("distances are capped") {
 TEST_CASE("the features fill the original's 102 columns, and a subset fewer") {
   std::vector<int> every(feature::all().size());
   std::iota(every.begin(), every.end(), 0);
-  CHECK(RowBuilder(every).columns_used() == 102);
-  CHECK(RowBuilder({0, 3, 30}).columns_used() == 1 + 1 + 3 + 1);
+  CHECK(RowBuilder(every).columns().size() == 102);
+  CHECK(RowBuilder({0, 3, 30}).columns().size() == 1 + 1 + 3 + 1);
 }

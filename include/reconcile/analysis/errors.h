@@ -31,7 +31,7 @@ struct LinkErrors {
   ByTypes pairs{};     ///< Every pair of mentions in one entity.
   ByTypes spanning{};  ///< One link for each piece that the other side cuts off (Martschat and Strube 2014).
   std::map<std::pair<std::string, std::string>, HeadPair> heads;  ///< Of the spanning links.
-  std::vector<WrongLink> latest;  ///< The spanning links of the last document.
+  std::vector<WrongLink> latest;                                  ///< The spanning links of the last document.
   long divided_entities = 0;    ///< With mentions in several of the other side's entities.
   long unmatched_entities = 0;  ///< With no mention on the other side.
   long unmatched_mentions = 0;  ///< With no mention of the same head on the other side.

@@ -48,11 +48,11 @@ struct Mention {
   EntityType denotes = EntityType::other;  ///< By its own words.
   bool narrates = false;                   ///< An "I" outside any speech or turn.
   int party = nothing;  ///< While a resolver runs, the number that quotations and groups know its entity by.
-  std::optional<float> confidence;  ///< That it means what its entity's name means.
-  TokenRange anchor;                ///< For a pronoun, the label of its entity's last noun phrase.
-  float anchor_confidence = 0;      ///< That it means what those words mean.
-  std::vector<Member> members;      ///< On the first mention of a group.
-  int known = nothing;              ///< Its place in the document's known entities.
+  std::optional<float> confidence;       ///< That it means what its entity's name means.
+  TokenRange anchor;                     ///< For a pronoun, the label of its entity's last noun phrase.
+  float anchor_confidence = 0;           ///< That it means what those words mean.
+  std::vector<Member> members;           ///< On the first mention of a group.
+  int known = nothing;                   ///< Its place in the document's known entities.
   std::vector<Explanation> explanation;  ///< One, if it was asked for and this is no first mention.
 
   void fields(auto& archive) {

@@ -9,9 +9,9 @@
 namespace reconcile {
 
 struct InputOptions {
-  std::optional<Format> format;  ///< By default, from each file's extension or first lines.
-  std::string include;           ///< A glob that the files found in folders must match.
-  std::string text_field;        ///< The key or column that holds the text, if it is not "text".
+  std::optional<Format> format;   ///< By default, from each file's extension or first lines.
+  std::string include;            ///< A glob that the files found in folders must match.
+  std::string text_field;         ///< The key or column that holds the text, if it is not "text".
   bool prefers_stand_off = true;  ///< In a folder, an ".ann" file is read in place of its ".txt".
 };
 

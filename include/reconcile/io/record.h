@@ -65,7 +65,8 @@ std::string brat_stem(std::string_view name);
 void parse_record(Record& record, Depth depth);
 
 enum class ExtraField : std::uint8_t { resolved, alternatives, quotations, edits, explanation };
-inline constexpr auto extra_field_names = names_of<ExtraField>("resolved", "alternatives", "quotations", "edits", "explanation");
+inline constexpr auto extra_field_names =
+    names_of<ExtraField>("resolved", "alternatives", "quotations", "edits", "explanation");
 
 struct WriteOptions {
   std::vector<ExtraField> extra_fields;

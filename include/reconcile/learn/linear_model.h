@@ -48,7 +48,8 @@ struct LinearModel {
   void train(std::vector<LinearExample> examples, const LinearSettings& settings, std::uint64_t seed);
 
   [[nodiscard]] float score(std::span<const std::uint32_t> features) const;
-  [[nodiscard]] std::vector<float> probabilities(const std::vector<FeatureIds>& options, std::span<const float> priors = {}) const;
+  [[nodiscard]] std::vector<float> probabilities(const std::vector<FeatureIds>& options,
+                                                 std::span<const float> priors = {}) const;
 
   void fields(auto& archive) { archive(weights); }
 };

@@ -19,7 +19,8 @@ class PairSource : public Resolver {
 
   [[nodiscard]] virtual const std::vector<RowBuilder::Column>& columns() const = 0;
   /// A row is marked positive if the key has both its mentions in one entity.
-  virtual void list_pairs(const Context& context, MentionSource source, const Entities& key, const Visit& visit) const = 0;
+  virtual void list_pairs(const Context& context, MentionSource source, const Entities& key,
+                          const Visit& visit) const = 0;
 };
 
 }  // namespace reconcile

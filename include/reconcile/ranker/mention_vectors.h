@@ -13,7 +13,8 @@ class MentionVectors {
 
   MentionVectors() = default;
   /// `rows` has each word's row of `table`.
-  MentionVectors(const Context& context, const Profiles& mentions, const WordVectors& table, const std::vector<int>& rows);
+  MentionVectors(const Context& context, const Profiles& mentions, const WordVectors& table,
+                 const std::vector<int>& rows);
 
   [[nodiscard]] int width() const { return 3 * phrases_.columns; }
   /// A row for each of these mentions, with the three parts side by side.

@@ -37,7 +37,8 @@ struct Network {
   ContextEncoder context;
   PackedMatrix packed_from_vectors;  ///< Made once training is over.
   PackedMatrix packed_outputs;
-  AlignedVector<std::int16_t> packed_pairs;  ///< In units of `pair_step`. Half the size, and so more often in the cache.
+  AlignedVector<std::int16_t>
+      packed_pairs;  ///< In units of `pair_step`. Half the size, and so more often in the cache.
   float pair_step = 0;
 
   Network() = default;

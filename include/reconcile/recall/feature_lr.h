@@ -14,9 +14,20 @@ namespace reconcile::recall {
 /// Negative pairs more than this many sentences apart are left out of training, as in the paper.
 constexpr int training_window = 2;
 
-enum class FeatureGroup : std::uint8_t { kinds, types, strings, agreement, syntax, distance, words, wordnet, modifiers, paths };
-constexpr auto feature_group_names = names_of<FeatureGroup>("kinds", "types", "strings", "agreement", "syntax", "distance",
-                                                            "words", "wordnet", "modifiers", "paths");
+enum class FeatureGroup : std::uint8_t {
+  kinds,
+  types,
+  strings,
+  agreement,
+  syntax,
+  distance,
+  words,
+  wordnet,
+  modifiers,
+  paths
+};
+constexpr auto feature_group_names = names_of<FeatureGroup>("kinds", "types", "strings", "agreement", "syntax",
+                                                            "distance", "words", "wordnet", "modifiers", "paths");
 
 struct FeatureChoice {
   unsigned groups = ~0U;    ///< A bit for each.
@@ -37,7 +48,8 @@ struct FeatureLr : LinearModel {
   static constexpr std::size_t buckets = 1 << 20;
 
   static LinearSettings settings_from(const Options& options);
-  void train(const LabelledDocuments& documents, FeatureChoice choice, const LinearSettings& settings, std::uint64_t seed);
+  void train(const LabelledDocuments& documents, FeatureChoice choice, const LinearSettings& settings,
+             std::uint64_t seed);
   /// Hashing loses the names, so they are found again in the documents that it learnt from.
   [[nodiscard]] std::vector<Weight> largest_weights(const LabelledDocuments& documents, FeatureChoice choice) const;
   [[nodiscard]] float probability(const FeatureIds& features) const { return logistic(score(features)); }
