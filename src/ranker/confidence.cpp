@@ -103,12 +103,14 @@ class ConfidenceFinder {
 
   [[nodiscard]] float calibrated(int m, NameCalibration::Sort sort, int last_noun, bool has_proper_name) const {
     constexpr int farthest = 10;
+    // The doubts along a long chain are not independent, so their product says little once it is small.
+    constexpr float least_path = 0.25F;
     const Profile& mention = described_.mentions[m];
     const auto sign = [](bool holds) { return holds ? 1.0 : 0.0; };
     // A labelled speaker's "I" is no less sure for being far from the label.
     const int sentences = mention.is_speech_pronoun() ? 0 : mention.sentence - described_.mentions[last_noun].sentence;
     const NameCalibration::Signs signs{1,
-                                       log_odds(reached_[m]),
+                                       log_odds(std::max(reached_[m], least_path)),
                                        log_odds(links_.mentions[m].probability.value_or(reached_[m])),
                                        std::log1p(std::min(sentences, farthest)),
                                        sign(has_proper_name),

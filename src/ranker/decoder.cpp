@@ -46,9 +46,11 @@ class Decoder {
         entity_of_character_(cast_.genders.size(), nothing) {}
 
   Resolution run(const ResolveOptions& options) {
-    if (EntityPractice* practice = options.entity_practice; practice != nullptr || characters_.entities != nullptr) {
-      scorer_.emplace(described_, ranking_, links_,
-                      practice != nullptr ? practice->weights : characters_.entities->weights, practice);
+    if (EntityPractice* practice = options.entity_practice) {
+      scorer_.emplace(described_, ranking_, links_, practice->weights, 1, practice);
+    } else if (characters_.entities != nullptr) {
+      scorer_.emplace(described_, ranking_, links_, characters_.entities->weights, characters_.entity_strength,
+                      nullptr);
     }
     for (int m = 0; m < described_.size(); ++m) {
       link(m);
@@ -318,6 +320,7 @@ Decoding::Decoding(const Options& config, double usual_confidence)
       has_speakers(config.flag("speakers", true)),
       has_referents(config.flag("referents", true)),
       scores_entities(config.flag("entities", false)),
+      entity_strength(static_cast<float>(config.number("entity_strength", 0.7, 0, 1))),
       rewrite_confidence(static_cast<float>(config.number("rewrite_confidence", usual_confidence, 0, 1))) {
   for (const std::string& path : config.paths("entity_model"))
     own_entity_model = std::make_shared<const EntityModel>(ModelFile::open(path).get<EntityModel>("entities"));
@@ -334,6 +337,7 @@ Characters::Characters(const DocumentFeatures& described, const Decoding& decodi
       entities(decoding.own_entity_model  ? decoding.own_entity_model.get()
                : decoding.scores_entities ? &EntityModel::built_in()
                                           : nullptr),
+      entity_strength(decoding.entity_strength),
       has_speakers(decoding.has_speakers),
       has_referents(decoding.has_referents),
       rewrite_confidence(decoding.rewrite_confidence),

@@ -21,10 +21,11 @@ const EntityModel& EntityModel::built_in() {
 }
 
 EntityScorer::EntityScorer(const DocumentFeatures& described, const Ranking& ranking, const Links& links,
-                           const LinearModel& weights, EntityPractice* practice)
+                           const LinearModel& weights, float strength, EntityPractice* practice)
     : described_(described),
       links_(links),
       weights_(weights),
+      strength_(strength),
       features_(described, ranking, links),
       practice_(practice) {
   if (practice != nullptr) chain_of_ = key_entities(described, practice->key);
@@ -54,7 +55,9 @@ void EntityScorer::rescore(int m, float total, std::vector<Ranking::Choice>& ent
     choice_.priors.push_back(prior(option.share) + (option.conflict == Conflict::none ? 0 : conflict_prior));
   // A faint rival must not inherit all that a refused entity had.
   choice_.priors.push_back(prior(unlinked + refused / 4));
-  const std::vector<float> probabilities = weights_.probabilities(choice_.options, choice_.priors);
+  std::vector<float> probabilities = choice_.priors;
+  for (int i = 0; i < count(probabilities); ++i) probabilities[i] += strength_ * weights_.score(choice_.options[i]);
+  softmax(probabilities.data(), count(probabilities));
   for (int i = 0; i < count(options_); ++i) entities.push_back({options_[i].entity, probabilities[i]});
   std::ranges::stable_sort(entities, std::greater(), &Ranking::Choice::probability);
   if (practice_ != nullptr) add_example(m);

@@ -10,7 +10,7 @@ namespace reconcile::ranker {
 class EntityScorer {
  public:
   EntityScorer(const DocumentFeatures& described, const Ranking& ranking, const Links& links,
-               const LinearModel& weights, EntityPractice* practice);
+               const LinearModel& weights, float strength, EntityPractice* practice);
 
   /// Replaces the ranker's probability of each entity, likeliest first, with this model's. `total` is their sum with
   /// that of a new entity. Entities that the mention can never join are left out.
@@ -24,6 +24,7 @@ class EntityScorer {
   const DocumentFeatures& described_;
   const Links& links_;
   const LinearModel& weights_;
+  float strength_;
   EntityFeatures features_;
   std::vector<EntityOption> options_;
   LinearExample choice_;

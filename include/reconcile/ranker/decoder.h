@@ -15,7 +15,8 @@ struct Decoding {
   bool has_cast;
   bool has_speakers;
   bool has_referents;
-  bool scores_entities;  ///< Off unless the config asks, since a saved threshold was set with or without it.
+  bool scores_entities;   ///< Off unless the config asks, since a saved threshold was set with or without it.
+  float entity_strength;  ///< The share of its corrections to take. A better ranker needs less.
   float rewrite_confidence;
   std::shared_ptr<const EntityModel> own_entity_model;
   std::shared_ptr<const ReferentModel> own_referent_model;
@@ -31,6 +32,7 @@ struct Characters {
   const speakers::SpeakerModel& model;
   const ReferentModel& referents;
   const EntityModel* entities;  ///< Null if that stage is off.
+  float entity_strength;
   bool has_speakers;
   bool has_referents;
   float rewrite_confidence;
