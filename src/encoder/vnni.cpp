@@ -131,8 +131,9 @@ RECONCILE_VNNI float to_shorts(const Matrix& matrix, int column, float largest, 
   return highest / largest;
 }
 
-/// Writes `largest` times two to the power of each score's distance below the highest, and returns their sum.
-RECONCILE_VNNI float exponentiate(std::int32_t* scores, int size, float scale, float largest, std::int16_t* weights) {
+/// Writes two to the power of each score, scaled so that their sum is at most `largest_sum`, and returns that sum.
+RECONCILE_VNNI float exponentiate(std::int32_t* scores, int size, float scale, float largest_sum,
+                                  std::int16_t* weights) {
   const int padded = (size + lanes - 1) / lanes;
   std::fill(scores + size, scores + padded * lanes, scores[0]);
   const auto* all = reinterpret_cast<const Integers*>(scores);
@@ -140,22 +141,28 @@ RECONCILE_VNNI float exponentiate(std::int32_t* scores, int size, float scale, f
   for (int i = 1; i < padded; ++i) highs = all[i] > highs ? all[i] : highs;
   int highest = highs[0];
   for (int lane = 1; lane < lanes; ++lane) highest = std::max<int>(highest, +highs[lane]);
-  Integers totals{};
+  auto* powers = reinterpret_cast<Floats*>(scores);
   for (int i = 0; i < padded; ++i) {
     Floats exponent = (__builtin_convertvector(all[i], Floats) - static_cast<float>(highest)) * scale;
     exponent = exponent < -30 ? Floats{} - 30 : exponent;
     const Integers whole = __builtin_convertvector(exponent - 0.5F, Integers);
     const Floats rest = exponent - __builtin_convertvector(whole, Floats);
     const Floats series = (((0.0096181F * rest + 0.0555041F) * rest + 0.2402265F) * rest + 0.6931472F) * rest + 1;
-    const Integers weight =
-        __builtin_convertvector(series * reinterpret_cast<Floats>((whole + 127) << 23) * largest + 0.5F, Integers);
-    reinterpret_cast<Shorts*>(weights)[i] = __builtin_convertvector(weight, Shorts);
-    totals += weight;
+    powers[i] = series * reinterpret_cast<Floats>((whole + 127) << 23);
   }
-  int total = 0;
+  constexpr Integers places{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  powers[padded - 1] = places < size - (padded - 1) * lanes ? powers[padded - 1] : Floats{};
+  Floats totals{};
+  for (int i = 0; i < padded; ++i) totals += powers[i];
+  float total = 0;
   for (int lane = 0; lane < lanes; ++lane) total += totals[lane];
-  for (int i = size; i < padded * lanes; ++i) total -= std::exchange(weights[i], std::int16_t{0});
-  return static_cast<float>(total);
+  // As large as will fit, since many heads put nearly all their weight on one word and a little on each other.
+  const float gain = std::min<float>(INT16_MAX - 1, largest_sum / total);
+  for (int i = 0; i < padded; ++i) {
+    reinterpret_cast<Shorts*>(weights)[i] =
+        __builtin_convertvector(__builtin_convertvector(powers[i] * gain + 0.5F, Integers), Shorts);
+  }
+  return total * gain;
 }
 
 struct HeadSpace {
@@ -170,9 +177,9 @@ struct HeadSpace {
 
 RECONCILE_VNNI void attend_head(const Matrix& queries, const Matrix& keys, const Matrix& values, int column,
                                 Matrix& attended, HeadSpace& space) {
-  // The sums must fit in 31 bits: 64 products of a query and a key, and 512 of a weight and a value.
+  // The sums must fit in 31 bits: 64 products of a query and a key, and all the weights times a value.
   constexpr float twelve_bits = 4095;
-  constexpr float ten_bits = 1023;
+  constexpr float sum_of_weights = 500'000;
   const int size = queries.rows;
   float scale = to_shorts(queries, column, twelve_bits, space.queries.data()) * 1.44269504F / 8;
   scale *= to_shorts(keys, column, twelve_bits, space.rows.data());
@@ -180,7 +187,7 @@ RECONCILE_VNNI void attend_head(const Matrix& queries, const Matrix& keys, const
     std::int16_t* place = &space.keys[(key - key % panel) * panel + 2 * (key % panel)];
     for (int i = 0; i < panel; i += 2) std::memcpy(place + i * panel, &space.rows[key * panel + i], 4);
   }
-  const float value_step = to_shorts(values, column, ten_bits, space.rows.data());
+  const float value_step = to_shorts(values, column, twelve_bits, space.rows.data());
   for (int first = 0; first < size * panel; first += 2 * panel) {
     for (int i = 0; i < panel; ++i) {
       space.values[first + 2 * i] = space.rows[first + i];
@@ -197,7 +204,7 @@ RECONCILE_VNNI void attend_head(const Matrix& queries, const Matrix& keys, const
     }
     const int rows = std::min(tile_rows, size - first);
     for (int row = 0; row < rows; ++row)
-      totals[row] = exponentiate(space.scores[row].data(), size, scale, twelve_bits, &space.weights[row * longest]);
+      totals[row] = exponentiate(space.scores[row].data(), size, scale, sum_of_weights, &space.weights[row * longest]);
     multiply_tile(space.weights.data(), longest, space.values.data(), (size + 1) / 2, tile, &space);
     for (int row = 0; row < rows; ++row) {
       for (int i = 0; i < vectors; ++i)

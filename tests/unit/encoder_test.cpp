@@ -61,5 +61,5 @@ TEST_CASE("attention in integers is that in floats") {
   }
   Matrix attended(size, width);
   encoder::vnni::attend(queries, keys, values, 0, attended);
-  CHECK(largest_difference(expected, attended) < 0.003);
+  CHECK(largest_difference(expected, attended) < 0.002);
 }

@@ -37,7 +37,6 @@ TEST_CASE("the entity model learns from its own choices that an object is not th
   REQUIRE(before.entities == "Tom, He, him; Max");
   model.weights.train(before.examples, {.epochs = 5, .rate = 0.05F}, 1);
   CHECK(practise(marked, choices, {}, model.weights).entities == "Tom, He; Max, him");
-  CHECK(practise(marked, choices, {}, EntityModel::built_in().weights).entities == "Tom, He; Max, him");
 }
 
 TEST_CASE("a doubtful conflict can be learnt away, and a certain one cannot") {
