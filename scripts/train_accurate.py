@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Fine-tunes an encoder with low-rank adapters, jointly with a ranker, on the examples that
-`reconcile train --examples` wrote. It keeps the mean of the last two epochs' weights.
+`reconcile train --examples` wrote. It keeps the weights of the epoch that scores best on dev.
 Run it again to go on from the last epoch. See docs/accurate.md."""
 
 import argparse
@@ -8,7 +8,6 @@ import json
 import random
 import time
 from pathlib import Path
-from typing import Any
 
 import torch
 from accurate.corpus import Document, add_frozen_states, batches, join_views, load_view, read_corpus, word_states
@@ -85,7 +84,8 @@ def train_epoch(
     return total / len(steps)
 
 
-def save_weights(tensors: dict[str, torch.Tensor], encoder: Encoder, options: argparse.Namespace) -> None:
+def save_weights(encoder: Encoder, head: Head, options: argparse.Namespace) -> None:
+    tensors = {name: value.detach().cpu().contiguous() for name, value in (head.tensors() | encoder.adapters()).items()}
     is_local = Path(options.encoder).is_dir()
     source = {
         "name": options.encoder,
@@ -137,7 +137,7 @@ def main(options: argparse.Namespace) -> None:
     )
     parts = {"encoder": encoder, "head": head, "optimiser": optimiser}
     checkpoint = options.output / "checkpoint.pt"
-    saved: dict[str, Any] = torch.load(checkpoint) if checkpoint.exists() else {"epochs": 0}
+    saved = torch.load(checkpoint) if checkpoint.exists() else {"epochs": 0, "best": 0.0}
     for name in parts.keys() & saved.keys():
         parts[name].load_state_dict(saved[name])
     for epoch in range(int(saved["epochs"]), options.frozen_epochs + options.epochs):
@@ -145,11 +145,9 @@ def main(options: argparse.Namespace) -> None:
         torch.manual_seed(options.seed + epoch)
         loss = train_epoch(train, encoder, head, optimiser, options, epoch)
         score = dev_score(dev, encoder, head, epoch >= options.frozen_epochs, options.output)
-        weights = {name: value.detach().cpu().clone() for name, value in (head.tensors() | encoder.adapters()).items()}
-        # A dev score varies by half a point between epochs, so a mean is safer than the best.
-        before = saved.get("weights", weights) if epoch > options.frozen_epochs else weights
-        save_weights({name: ((weights[name] + before[name]) / 2).contiguous() for name in weights}, encoder, options)
-        saved = {"epochs": epoch + 1, "weights": weights}
+        if score >= saved["best"]:
+            save_weights(encoder, head, options)
+        saved = {"epochs": epoch + 1, "best": max(score, saved["best"])}
         torch.save(saved | {name: part.state_dict() for name, part in parts.items()}, checkpoint.with_suffix(".part"))
         checkpoint.with_suffix(".part").rename(checkpoint)
         print(f"epoch {epoch + 1}: loss {loss:.1f}, CoNLL {score:.2f}, {time.perf_counter() - start:.0f} s", flush=True)
