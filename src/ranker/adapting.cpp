@@ -87,14 +87,14 @@ Weights BestEpoch::take() {
     log::info("keeping epoch {}, which did best on dev", epoch_);
     return std::move(weights_);
   }
-  log::info("epoch {} did best, but on so small a dev set its gain may be chance; going a quarter of the way to it",
+  log::info("epoch {} did best, but on so small a dev set its gain may be chance; going a fifth of the way to it",
             epoch_);
   start_.network.start_learning();
   const std::vector<Matrix*> from = all_matrices(start_.network);
   const std::vector<Matrix*> to = all_matrices(weights_.network);
   for (int i = 0; i < count(from); ++i) {
     std::ranges::transform(from[i]->values, to[i]->values, from[i]->values.begin(),
-                           [](float start, float learnt) { return std::lerp(start, learnt, 0.25F); });
+                           [](float start, float learnt) { return std::lerp(start, learnt, 0.2F); });
   }
   return std::move(start_);
 }

@@ -80,7 +80,7 @@ class Ranker(ProgramTest):
             subprocess.check_output([sys.executable, "-B", ROOT / "scripts/evaluate.py", DATA, "--json"])
         )
         # Each a point under the measured one.
-        for row, floor in zip(figures["ontogum"], [64.3, 67.5, 68.0, 80.0, 72.5], strict=True):
+        for row, floor in zip(figures["ontogum"], [64.7, 67.2, 67.5, 80.6, 71.9], strict=True):
             self.assertGreater(row[-1], floor, row[0])
         self.assertGreater(figures["mention_f1"], 92.2)
         self.assertLess(figures["calibration_error"], 2.8)
@@ -90,4 +90,4 @@ class Ranker(ProgramTest):
     @needs_encoder
     def test_the_accurate_model_s_score_holds(self):
         scores = self.resolved_scores(DATA / "ontogum/dev.conll", "--annotate", "all", "-m", "accurate")
-        self.assertGreater(scores["conll"], 68.1)
+        self.assertGreater(scores["conll"], 68.4)
