@@ -68,7 +68,7 @@ reconcile_module(training glue USES core syntax io metrics learn annotate resolv
 reconcile_module(cli glue USES core io metrics evaluation analysis pairwise accurate models batches training LIBRARIES Boost::program_options spdlog::spdlog)
 reconcile_module(api glue USES core markup io metrics models)
 
-target_link_libraries(reconcile_learn PUBLIC Boost::headers)
+target_link_libraries(reconcile_ranker PRIVATE Boost::headers)
 # Eigen's solver runs once in a training, and is the slowest code here to optimise.
 set_source_files_properties(src/learn/principal_components.cpp PROPERTIES COMPILE_OPTIONS -Og SKIP_PRECOMPILE_HEADERS ON)
 

@@ -77,7 +77,8 @@ void add_boundaries(TensorWriter& file, const DocumentFeatures& described, const
   file.add("boundary_features", boundary_places * std::tuple_size_v<BoundaryFeatures>, features);
 }
 
-void write_network(Network& network, const std::string& path) {
+void write_network(Network network, const std::string& path) {
+  network.start_learning();
   TensorWriter file;
   for (const auto& [name, matrix] : network.named_matrices()) file.add(name, *matrix);
   write_file(path, file.bytes());

@@ -49,7 +49,8 @@ std::vector<Batch> make_batches(const Document& document) {
 struct Workspace {
   Matrix states;
   Matrix scores;
-  RecurrentBlock::Trace trace;
+  Matrix normal;
+  std::vector<float> scales;
 };
 
 const Matrix& score_words(const Annotator& annotator, const Document& document, const Batch& batch) {
@@ -60,10 +61,9 @@ const Matrix& score_words(const Annotator& annotator, const Document& document, 
   std::vector<std::string_view> forms(words);
   std::ranges::transform(batch.tokens, forms.begin(), [&](int token) { return familiar_form(document, token); });
   inputs.fill(annotator, forms, space.states);
-  for (const RecurrentBlock& block : network.blocks) block.forward(space.states, batch.pieces, space.trace, nullptr);
-  normalise(space.states, space.trace.normal, space.trace.scales);
-  space.scores.repeat(network.head_bias, words);
-  network.packed_heads.multiply_add(space.scores, space.trace.normal, network.heads);
+  for (const RecurrentBlock& block : network.blocks) block.apply(space.states, batch.pieces);
+  normalise(space.states, space.normal, space.scales);
+  network.packed_heads.multiply(space.normal, network.heads, network.head_bias, space.scores);
   return space.scores;
 }
 
@@ -71,7 +71,7 @@ void decode(const Annotator& annotator, Document& document, LayerSet wanted, Bat
   const Matrix& scores = score_words(annotator, document, batch);
   for (int row = 0; row < scores.rows && wanted.has(Layer::tags); ++row) {
     document.tags[batch.tokens[row]] =
-        static_cast<Tag>(std::max_element(scores[row] + 1, scores[row] + count(tag_names.names)) - scores[row]);
+        static_cast<Tag>(1 + best_of(scores[row] + 1, count(tag_names.names) - 1));
   }
   for (const TokenRange piece : batch.pieces) {
     for (const auto& [rows, type] : name_labels::decode(scores, SyntaxNetwork::first_name_column, piece)) {

@@ -29,9 +29,11 @@ std::vector<Matrix*> SyntaxNetwork::matrices() {
 void SyntaxNetwork::pack() {
   packed_from_vectors = PackedMatrix(from_vectors);
   packed_heads = PackedMatrix(heads);
-  for (RecurrentBlock& block : blocks) {
-    block.packed_expand = PackedMatrix(block.expand);
-    block.packed_project = PackedMatrix(block.project);
+  for (RecurrentBlock& block : blocks) block.pack();
+  for (const int side : {0, 1}) {
+    Matrix rows((parser::relations + matrix_alignment - 1) / matrix_alignment * matrix_alignment, hidden());
+    std::copy_n(parser_outputs[parser::moves + side * parser::relations], parser::relations * hidden(), rows[0]);
+    packed_relations[side] = rows.transposed();
   }
 }
 

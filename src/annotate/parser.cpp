@@ -133,7 +133,16 @@ std::array<float, relations> relation_scores(const SyntaxNetwork& network, const
 
 template <class Scores>
 int best_of(const Scores& scores) {
-  return static_cast<int>(std::ranges::max_element(scores) - scores.begin());
+  return reconcile::best_of(scores.data(), count(scores));
+}
+
+int best_relation(const SyntaxNetwork& network, const std::vector<float>& hidden, Move move) {
+  const Matrix& packed = network.packed_relations[move == left_arc ? 0 : 1];
+  if (packed.rows == 0) return best_of(relation_scores(network, hidden, move));
+  std::array<float, relations + matrix_alignment> scores{};
+  multiply_vector(hidden.data(), packed, scores.data());
+  scores[static_cast<int>(Relation::root)] = impossible;
+  return reconcile::best_of(scores.data(), relations);
 }
 
 }  // namespace
@@ -150,7 +159,7 @@ std::vector<Dependency> parse(const SyntaxNetwork& network, const Matrix& scores
     auto move = static_cast<Move>(best_of(move_scores(network, hidden, state)));
     // Only weights that are not numbers could prefer a forbidden move.
     if (!state.allows(move)) move = state.allows(left_arc) ? left_arc : right_arc;
-    state.apply(move, move == shift ? 0 : best_of(relation_scores(network, hidden, move)));
+    state.apply(move, move == shift ? 0 : best_relation(network, hidden, move));
   }
   return state.take_arcs();
 }

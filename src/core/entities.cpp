@@ -43,18 +43,24 @@ void drop_singletons(Entities& entities) {
 void sort_entities(Entities& entities) {
   std::erase_if(entities, [](const Entity& entity) { return entity.empty(); });
   for (Entity& entity : entities) {
-    std::stable_sort(entity.begin(), entity.end(), [](const auto& a, const auto& b) { return a.range < b.range; });
+    const auto is_before = [](const Mention& a, const Mention& b) { return a.range < b.range; };
+    if (!std::ranges::is_sorted(entity, is_before)) std::stable_sort(entity.begin(), entity.end(), is_before);
   }
   std::stable_sort(entities.begin(), entities.end(),
                    [](const Entity& a, const Entity& b) { return a.front().range < b.front().range; });
 }
 
-Entities group_mentions(const std::vector<Mention>& mentions, const std::vector<int>& labels, Singletons singletons) {
-  Entities entities(labels.empty() ? 0 : std::ranges::max(labels) + 1);
-  for (int i = 0; i < count(mentions); ++i) {
-    if (labels[i] != nothing) entities[labels[i]].push_back(mentions[i]);
+Entities group_mentions(std::vector<Mention> mentions, const std::vector<int>& labels, Singletons singletons) {
+  std::vector<int> sizes(labels.empty() ? 0 : std::ranges::max(labels) + 1);
+  for (const int label : labels) {
+    if (label != nothing) ++sizes[label];
   }
-  if (singletons == Singletons::drop) drop_singletons(entities);
+  Entities entities(sizes.size());
+  for (int i = 0; i < count(mentions); ++i) {
+    if (labels[i] == nothing || (singletons == Singletons::drop && sizes[labels[i]] == 1)) continue;
+    entities[labels[i]].reserve(sizes[labels[i]]);
+    entities[labels[i]].push_back(std::move(mentions[i]));
+  }
   sort_entities(entities);
   return entities;
 }

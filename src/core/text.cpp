@@ -4,6 +4,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <clocale>
 #include <cstdlib>
 #include <memory>
@@ -31,6 +32,10 @@ CharKind kind_of(utf8proc_int32_t value) {
   if (value == 0x200B || value == 0xFEFF) return CharKind::space;
   if (category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME) return CharKind::mark;
   return category == UTF8PROC_CATEGORY_CF ? CharKind::mark : CharKind::symbol;
+}
+
+std::uint32_t code_points_in(std::string_view text) {
+  return static_cast<std::uint32_t>(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
 }
 
 char ascii_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
@@ -106,6 +111,12 @@ void require_utf8(std::string_view bytes, const Location& start) {
 }
 
 CodePoint look_up_code_point(std::string_view text, std::size_t offset) {
+  static const auto ascii_kinds = [] {
+    std::array<CharKind, 0x80> kinds{};
+    for (int i = 0; i < 0x80; ++i) kinds[i] = kind_of(i);
+    return kinds;
+  }();
+  if (const auto first = static_cast<unsigned char>(text[offset]); first < 0x80) return {first, 1, ascii_kinds[first]};
   utf8proc_int32_t value = 0;
   const utf8proc_ssize_t size = decode(text, offset, value);
   if (size <= 0) return {U'\uFFFD', 1, CharKind::symbol};
@@ -142,8 +153,12 @@ std::string upper_case(std::string_view text) {
 }
 
 WordId word_id(std::string_view word) {
-  const bool is_plain = std::ranges::all_of(word, [](char c) { return c >= 'a' && c <= 'z'; });
-  return is_plain ? hash_bytes(word) : hash_bytes(lower_case(word));
+  WordId id = hash_bytes("");
+  for (const char c : word) {
+    if (static_cast<unsigned char>(c) >= 0x80) return hash_bytes(lower_case(word));
+    id = hash_next(id, ascii_lower(c));
+  }
+  return id;
 }
 
 bool has_letter_or_digit(std::string_view text) {
@@ -163,10 +178,20 @@ std::vector<std::uint32_t> code_point_offsets(std::string_view text) {
   return offsets;
 }
 
+CodePoints::CodePoints(std::string_view text) : text_(text), before_block_{0} {
+  for (std::size_t end = block; end <= text.size(); end += block)
+    before_block_.push_back(before_block_.back() + code_points_in(text.substr(end - block, block)));
+}
+
+std::size_t CodePoints::operator()(std::uint32_t byte) const {
+  return before_block_[byte / block] + code_points_in(text_.substr(byte - byte % block, byte % block));
+}
+
 std::string on_one_line(std::string_view text) {
-  std::vector<std::string_view> words;
-  split_on_spaces(text, words);
-  return words.empty() ? "_" : join(words, " ");
+  std::string line(trim(text));
+  std::ranges::replace_if(line, is_ascii_space, ' ');
+  line.erase(std::unique(line.begin(), line.end(), [](char a, char b) { return a == ' ' && b == ' '; }), line.end());
+  return line.empty() ? "_" : line;
 }
 
 std::string composed(std::string_view text) { return normalised(text, utf8proc_NFC); }

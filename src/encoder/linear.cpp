@@ -6,15 +6,16 @@
 
 #include "products.h"
 #include "reconcile/core/names.h"
-#include "vnni.h"
 
 namespace reconcile::encoder {
 namespace {
 
-/// Seven bits, since AVX2 adds two products of bytes in 16 bits and would saturate with eight.
-constexpr float largest_weight = 63;
+using ByteRange = ByteRows::Range;
 
-using vnni::ByteRange;
+RECONCILE_VECTORISED void level_row(const float* __restrict row, const float* __restrict centres,
+                                    const float* __restrict gains, int size, float* __restrict levelled) {
+  for (int i = 0; i < size; ++i) levelled[i] = (row[i] - centres[i]) * gains[i];
+}
 
 /// `size` is a multiple of eight.
 RECONCILE_VECTORISED ByteRange quantise_row(const float* __restrict row, const float* __restrict centres,
@@ -65,25 +66,34 @@ std::pair<std::vector<float>, std::vector<float>> column_moments(const Matrix& m
 Linear::Linear(Matrix weights, const Matrix& bias) : weights_(std::move(weights)), bias_(bias) {}
 
 void Linear::apply(const Matrix& inputs, Matrix& outputs) const {
-  if (!bytes_.empty() || is_packed()) return apply_quantised(inputs, outputs);
+  if (is_packed()) return apply_packed(inputs, outputs);
+  if (!bytes_.empty()) return apply_quantised(inputs, outputs);
   outputs.repeat(bias_, inputs.rows);
   multiply_floats({.rows = inputs.rows, .columns = outputs.columns, .depth = inputs.columns, .adds = true},
                   {inputs[0], inputs.columns}, {weights_[0], weights_.columns}, outputs[0], outputs.columns);
+}
+
+void Linear::apply_packed(const Matrix& inputs, Matrix& outputs) const {
+  thread_local ByteRows bytes;
+  AlignedVector<float> levelled(inputs.columns);
+  bytes.reshape(inputs.rows, inputs.columns);
+  for (int row = 0; row < inputs.rows; ++row) {
+    level_row(inputs[row], centres_.data(), gains_.data(), inputs.columns, levelled.data());
+    bytes.set(row, levelled.data());
+  }
+  outputs.reshape(inputs.rows, bias_.columns);
+  packed_.multiply(bytes, 0, bias_, outputs);
 }
 
 void Linear::apply_quantised(const Matrix& inputs, Matrix& outputs) const {
   thread_local AlignedVector<std::uint8_t> bytes;
   thread_local AlignedVector<std::int32_t> products;
   outputs.reshape(inputs.rows, bias_.columns);
-  bytes.resize(std::max(bytes.size(), inputs.values.size() + std::size_t{5} * inputs.columns));
+  bytes.resize(std::max(bytes.size(), inputs.values.size()));
   std::vector<ByteRange> ranges(inputs.rows);
   for (int row = 0; row < inputs.rows; ++row)
     ranges[row] =
         quantise_row(inputs[row], centres_.data(), gains_.data(), inputs.columns, &bytes[row * inputs.columns]);
-  if (is_packed()) {
-    return vnni::multiply(bytes.data(), ranges.data(), inputs.columns, packed_.data(),
-                          {scales_.data(), sums_.data(), bias_[0]}, outputs);
-  }
   products.resize(std::max(products.size(), outputs.values.size()));
   multiply_bytes({inputs.rows, outputs.columns, inputs.columns}, bytes.data(), bytes_.data(), products.data());
   for (int row = 0; row < inputs.rows; ++row) {
@@ -108,7 +118,7 @@ void Linear::quantise(const Matrix* typical_inputs) {
     bias_[0][output] += dot(row, centres_.data(), inputs);
     float largest = 1e-12F;
     for (int i = 0; i < inputs; ++i) largest = std::max(largest, std::abs(row[i] /= gains_[i]));
-    const float scale = scales_.emplace_back(largest / largest_weight);
+    const float scale = scales_.emplace_back(largest / largest_packed_weight);
     int sum = 0;
     for (int i = 0; i < inputs; ++i) sum += bytes_.emplace_back(static_cast<std::int8_t>(std::lrint(row[i] / scale)));
     sums_.push_back(static_cast<float>(sum) * scale);
@@ -117,8 +127,9 @@ void Linear::quantise(const Matrix* typical_inputs) {
 }
 
 void Linear::pack() {
-  if (bytes_.empty() || bias_.columns % vnni::panel != 0 || !vnni::is_quickest()) return;
-  packed_ = vnni::pack(std::exchange(bytes_, {}), count(centres_));
+  if (bytes_.empty() || bias_.columns % matrix_alignment != 0 || has_amx()) return;
+  packed_ = PackedMatrix(bytes_, scales_);
+  if (is_packed()) bytes_ = std::vector<std::int8_t>();
 }
 
 bool Linear::has_shape(int inputs, int outputs) const {

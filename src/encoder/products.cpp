@@ -45,13 +45,7 @@ void multiply_bytes(Shape shape, const std::uint8_t* left, const std::int8_t* ri
   });
 }
 
-bool has_quick_bytes() {
-#ifdef __x86_64__
-  return __builtin_cpu_supports("avx2") != 0;
-#else
-  return false;
-#endif
-}
+bool has_amx() { return dnnl_get_effective_cpu_isa() == dnnl_cpu_isa_avx512_core_amx; }
 
 #else
 
@@ -62,7 +56,7 @@ void require_support() {
 
 void multiply_floats(Shape, Operand, Operand, float*, int) { require_support(); }
 void multiply_bytes(Shape, const std::uint8_t*, const std::int8_t*, std::int32_t*) { require_support(); }
-bool has_quick_bytes() { return false; }
+bool has_amx() { return false; }
 
 #endif
 

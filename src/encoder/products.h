@@ -21,7 +21,7 @@ struct Operand {
 void multiply_floats(Shape shape, Operand left, Operand right, float* result, int result_stride);
 void multiply_bytes(Shape shape, const std::uint8_t* left, const std::int8_t* right, std::int32_t* result);
 
-/// Whether this processor multiplies bytes more quickly than floats.
-bool has_quick_bytes();
+/// Whether this processor has Intel's matrix unit, which oneDNN uses and our own products do not.
+bool has_amx();
 
 }  // namespace reconcile::encoder

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "products.h"
-#include "vnni.h"
+#include "wide_attention.h"
 #include "workspace.h"
 
 namespace reconcile::encoder {
@@ -21,12 +21,7 @@ RECONCILE_VECTORISED void gelu(float* values, int size) {
 
 /// The softmax of `scale` times the scores, without its division; returns the divisor.
 RECONCILE_VECTORISED float exponentiate(float* scores, int size, float scale) {
-  // As integers, floats of one sign order by magnitude, and a maximum of integers vectorises.
-  const auto ordered = [](std::int32_t bits) { return bits ^ ((bits >> 31) & 0x7FFFFFFF); };
-  std::int32_t highest_bits = INT32_MIN;
-  for (int i = 0; i < size; ++i)
-    highest_bits = std::max(highest_bits, ordered(__builtin_bit_cast(std::int32_t, scores[i])));
-  const auto highest = __builtin_bit_cast(float, ordered(highest_bits));
+  const float highest = scores[best_of(scores, size)];
   float total = 0;
   for (int i = 0; i < size; ++i) {
     // Two to a whole power, times a Taylor series for the rest. The floor keeps slow denormal numbers out.
@@ -56,7 +51,7 @@ RECONCILE_VECTORISED void normalise_row(float* __restrict row, const float* __re
 }  // namespace
 
 Precision settled(Precision precision) {
-  return precision != Precision::fastest ? precision : has_quick_bytes() ? Precision::int8 : Precision::fp32;
+  return precision != Precision::fastest ? precision : best_instructions() != Instructions::none ? Precision::int8 : Precision::fp32;
 }
 
 void Transformer::pack() {
@@ -108,9 +103,9 @@ void Transformer::attend(Workspace& space) const {
   const int size = space.queries.rows;
   const int head_width = width() / heads_;
   space.attended.reshape(size, width());
-  if (layers_[0].products[to_query].is_packed() && head_width == vnni::panel) {
+  if (layers_[0].products[to_query].is_packed() && head_width == wide_head_width && best_instructions() >= Instructions::avx512) {
     for (int column = 0; column < width(); column += head_width)
-      vnni::attend(space.queries, space.keys, space.values, column, space.attended);
+      attend_wide(space.queries, space.keys, space.values, column, space.attended);
     return;
   }
   space.scores.reshape(size, size);

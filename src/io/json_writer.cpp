@@ -12,7 +12,14 @@ namespace reconcile {
 
 namespace {
 
-std::string rounded(float probability) { return Json(std::round(probability * 1e4) / 1e4).dump(); }
+/// To four decimals, with no zeros at the end but for the first.
+std::string rounded(float probability) {
+  if (!std::isfinite(probability)) return "null";
+  const long units = std::lround(std::max(probability, 0.0F) * 1e4);
+  std::string text = std::to_string(units / 10000) + std::to_string(10000 + units % 10000).replace(0, 1, ".");
+  while (text.ends_with('0') && !text.ends_with(".0")) text.pop_back();
+  return text;
+}
 
 std::string as_json(std::string_view text) {
   const bool is_plain = std::ranges::none_of(text, [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; });

@@ -18,6 +18,16 @@ FeatureIndex FeatureIndex::of_frequent(const std::unordered_map<WordId, int>& co
   return FeatureIndex(features);
 }
 
+std::vector<int> FeatureIndex::numbers_of(std::span<const WordId> features) const {
+  constexpr std::size_t ahead = 32;
+  std::vector<int> numbers(features.size());
+  for (std::size_t i = 0; i < features.size() + ahead; ++i) {
+    if (i < features.size()) __builtin_prefetch(&slots_[key_of(features[i]) & (slots_.size() - 1)]);
+    if (i >= ahead) numbers[i - ahead] = (*this)[features[i - ahead]];
+  }
+  return numbers;
+}
+
 void FeatureIndex::fill_slots() {
   slots_.assign(std::bit_ceil(2 * keys_.size() + 1), {});
   for (int number = 0; number < size(); ++number) {

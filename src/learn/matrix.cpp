@@ -126,6 +126,25 @@ RECONCILE_VECTORISED void add_bytes(float* __restrict sum, const std::int8_t* __
   for (int i = 0; i < size; ++i) sum[i] += scale * static_cast<float>(bytes[i]);
 }
 
+/// So many columns at once, with their sums in registers.
+template <int width>
+[[gnu::always_inline]] inline void sum_byte_columns(const ByteMatrix& table, std::span<const int> rows, int column, float* sum) {
+  float totals[width]{};
+  for (const std::ptrdiff_t row : rows) {
+    if (row < 0) continue;
+    const std::int8_t* bytes = &table.values[row * table.columns + column];
+    const float scale = table.scales[row];
+    for (int i = 0; i < width; ++i) totals[i] += scale * static_cast<float>(bytes[i]);
+  }
+  std::copy_n(totals, width, sum + column);
+}
+
+RECONCILE_VECTORISED void sum_byte_rows(const ByteMatrix& table, std::span<const int> rows, float* sum) {
+  int column = 0;
+  for (; column + 64 <= table.columns; column += 64) sum_byte_columns<64>(table, rows, column, sum);
+  for (; column < table.columns; ++column) sum_byte_columns<1>(table, rows, column, sum);
+}
+
 RECONCILE_VECTORISED int dot_bytes(const std::int8_t* left, const std::int8_t* right, int size) {
   int sum = 0;
   for (int i = 0; i < size; ++i) sum += left[i] * right[i];
@@ -133,12 +152,13 @@ RECONCILE_VECTORISED int dot_bytes(const std::int8_t* left, const std::int8_t* r
 }
 
 /// Returns what one of them is worth.
-RECONCILE_VECTORISED float round_to_bytes(const float* __restrict floats, int size, std::int8_t* __restrict bytes) {
+RECONCILE_VECTORISED float round_to_bytes(const float* __restrict floats, int size, float largest_byte, std::int8_t* __restrict bytes) {
   // The bits of a magnitude order as its value does, and integers vectorise.
   std::int32_t largest = __builtin_bit_cast(std::int32_t, 1e-12F);
   for (int i = 0; i < size; ++i) largest = std::max(largest, __builtin_bit_cast(std::int32_t, floats[i]) & 0x7FFFFFFF);
-  const float scale = __builtin_bit_cast(float, largest) / 127;
-  for (int i = 0; i < size && std::isfinite(scale); ++i)
+  const float scale = __builtin_bit_cast(float, largest) / largest_byte;
+  if (!std::isfinite(scale)) return scale;
+  for (int i = 0; i < size; ++i)
     bytes[i] = static_cast<std::int8_t>(static_cast<int>(floats[i] / scale + 128.5F) - 128);
   return scale;
 }
@@ -218,6 +238,30 @@ RECONCILE_VECTORISED float dot(const float* left, const float* right, int size) 
   return inner_product(left, right, size);
 }
 
+RECONCILE_VECTORISED void multiply_vector(const float* vector, const Matrix& matrix, float* products) {
+  for (int column = 0; column < matrix.columns; column += matrix_alignment) {
+    // In several sums, so that one addition need not wait for the last.
+    constexpr int chains = 4;
+    float totals[chains][matrix_alignment]{};
+    for (int row = 0; row < matrix.rows; row += chains) {
+#pragma GCC unroll 4
+      for (int chain = 0; chain < chains; ++chain) {
+        const float* weights = matrix[row + chain] + column;
+#pragma GCC unroll 1
+        for (int i = 0; i < matrix_alignment; ++i) totals[chain][i] += vector[row + chain] * weights[i];
+      }
+    }
+    for (int i = 0; i < matrix_alignment; ++i) products[column + i] = totals[0][i] + totals[1][i] + totals[2][i] + totals[3][i];
+  }
+}
+
+RECONCILE_VECTORISED int best_of(const float* scores, int size) {
+  // The maximum of integers vectorises, so each score becomes one, with its place in the low bits.
+  std::int64_t best = INT64_MIN;
+  for (int i = 0; i < size; ++i) best = std::max(best, std::int64_t{as_ordered(scores[i])} << 32 | (INT32_MAX - i));
+  return INT32_MAX - static_cast<std::int32_t>(best);
+}
+
 void softmax(float* scores, int size) {
   // Smaller terms are rounded to zero, since denormal numbers are slow.
   constexpr float negligible = -25;
@@ -228,13 +272,13 @@ void softmax(float* scores, int size) {
   for (int i = 0; i < size; ++i) scores[i] /= total;
 }
 
-ByteMatrix::ByteMatrix(const Matrix& matrix)
+ByteMatrix::ByteMatrix(const Matrix& matrix, float largest)
     : columns(matrix.columns), scales(matrix.rows), values(matrix.values.size()) {
-  for (int row = 0; row < matrix.rows; ++row) set_row(row, matrix[row]);
+  for (int row = 0; row < matrix.rows; ++row) set_row(row, matrix[row], largest);
 }
 
-void ByteMatrix::set_row(int row, const float* floats) {
-  scales[row] = round_to_bytes(floats, columns, values.data() + static_cast<std::size_t>(row) * columns);
+void ByteMatrix::set_row(int row, const float* floats, float largest) {
+  scales[row] = round_to_bytes(floats, columns, largest, values.data() + static_cast<std::size_t>(row) * columns);
 }
 
 float ByteMatrix::dot_rows(int row, const ByteMatrix& other, int other_row) const {
@@ -247,6 +291,16 @@ Matrix ByteMatrix::expanded() const {
   Matrix matrix(rows(), columns);
   for (int row = 0; row < rows(); ++row) add_row_to(matrix[row], row);
   return matrix;
+}
+
+void ByteMatrix::sum_rows(std::span<const int> picked, Matrix& sums) const {
+  constexpr std::size_t ahead = 24;
+  const std::size_t each = picked.size() / std::max(sums.rows, 1);
+  std::size_t fetched = 0;
+  for (int row = 0; row < sums.rows; ++row) {
+    while (fetched < std::min(picked.size(), (row + 1) * each + ahead)) prefetch(picked[fetched++]);
+    sum_byte_rows(*this, picked.subspan(row * each, each), sums[row]);
+  }
 }
 
 void ByteMatrix::add_row_to(float* sum, int row, float weight) const {

@@ -25,9 +25,7 @@ RECONCILE_VECTORISED void scale(float* __restrict output, const float* __restric
 RECONCILE_VECTORISED void step_forward(const float* __restrict gates, const float* __restrict before,
                                        float* __restrict memory, float* __restrict output, int width) {
   for (int i = 0; i < width / 2; ++i) {
-    // A sigmoid that needs no exponential.
-    const float kept = 0.5F + 0.5F * gates[width + i] / (1 + std::abs(gates[width + i]));
-    memory[i] = gates[i] + kept * (before[i] - gates[i]);
+    memory[i] = gates[i] + share_kept(gates[width + i]) * (before[i] - gates[i]);
     output[i] = memory[i] * std::max(gates[2 * width + i], 0.0F);
   }
 }
@@ -71,13 +69,16 @@ struct Direction {
 
 }  // namespace
 
+void normalising_scales(const Matrix& input, std::vector<float>& scales) {
+  scales.resize(input.rows);
+  for (int row = 0; row < input.rows; ++row) scales[row] = dot(input[row], input[row], input.columns);
+  for (float& each : scales) each = 1 / std::sqrt(each / static_cast<float>(input.columns) + 1e-5F);
+}
+
 void normalise(const Matrix& input, Matrix& output, std::vector<float>& scales) {
   output.reshape(input.rows, input.columns);
-  scales.resize(input.rows);
-  for (int row = 0; row < input.rows; ++row) {
-    scales[row] = 1 / std::sqrt(dot(input[row], input[row], input.columns) / static_cast<float>(input.columns) + 1e-5F);
-    scale(output[row], input[row], scales[row], input.columns);
-  }
+  normalising_scales(input, scales);
+  for (int row = 0; row < input.rows; ++row) scale(output[row], input[row], scales[row], input.columns);
 }
 
 void add_normalise_gradient(Matrix& input_gradient, const Matrix& output_gradient, const Matrix& output,
@@ -120,7 +121,7 @@ void RecurrentBlock::forward(Matrix& states, const std::vector<TokenRange>& sent
       mix_window(trace.mixed[word], window[0], normal(word - 1), normal(word), normal(word + 1), width);
   }
   trace.gates.repeat(bias, states.rows);
-  packed_expand.multiply_add(trace.gates, trace.mixed, expand);
+  multiply_add(trace.gates, trace.mixed, expand);
 
   trace.memory.reshape(states.rows, width);
   trace.output.reshape(states.rows, width);
@@ -137,7 +138,7 @@ void RecurrentBlock::forward(Matrix& states, const std::vector<TokenRange>& sent
   for (int word = 0; noise != nullptr && word < states.rows; ++word) {
     noise->dropout.apply(trace.output[word], width, trace.masks.emplace_back(noise->dropout.draw(noise->random)));
   }
-  packed_project.multiply_add(states, trace.output, project);
+  multiply_add(states, trace.output, project);
 }
 
 void RecurrentBlock::backward(Matrix& state_gradient, const std::vector<TokenRange>& sentences, const Trace& trace,

@@ -52,6 +52,17 @@ std::shared_ptr<const WordVectors> load_vectors(const ModelFile& file) {
   return vectors;
 }
 
+std::vector<int> WordVectors::find(std::span<const std::string_view> words) const {
+  std::vector<WordId> ids(words.size());
+  std::ranges::transform(words, ids.begin(), hash_bytes);
+  std::vector<int> rows = index_.numbers_of(ids);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (rows[i] < 0) rows[i] = find(words[i]);
+    table_.prefetch(rows[i]);
+  }
+  return rows;
+}
+
 int WordVectors::find(std::string_view word) const {
   if (const int row = index_[hash_bytes(word)]; row >= 0) return row;
   std::string other = lower_case(word);

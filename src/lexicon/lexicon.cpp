@@ -3,9 +3,16 @@
 namespace reconcile {
 
 std::span<const std::int32_t> WordTable::operator[](WordId word) const {
-  const auto found = std::ranges::lower_bound(keys, key_of(word));
-  if (found == keys.end() || *found != key_of(word)) return {};
-  const auto index = found - keys.begin();
+  if (keys.empty()) return {};
+  // Hashes are spread evenly, so a key's value tells nearly where it is, and each guess tells how far off it was.
+  const std::int64_t key = key_of(word);
+  const std::int64_t size = std::ssize(keys);
+  std::int64_t index = key * size >> 32;
+  for (int guess = 0; guess < 2; ++guess)
+    index = std::clamp<std::int64_t>(index + ((key - keys[index]) * size >> 32), 0, size - 1);
+  while (index + 1 < size && keys[index] < key) ++index;
+  while (index > 0 && keys[index - 1] >= key) --index;
+  if (keys[index] != key) return {};
   return {values.data() + (index == 0 ? 0 : ends[index - 1]), values.data() + ends[index]};
 }
 

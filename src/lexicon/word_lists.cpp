@@ -1,15 +1,14 @@
 #include "reconcile/lexicon/word_lists.h"
 
-#include <unordered_map>
-
 #include "reconcile/core/resources.h"
+#include "reconcile/core/word_map.h"
 #include "reconcile/lexicon/titles.h"
 
 namespace reconcile {
 namespace {
 
-std::unordered_map<WordId, WordClasses> read_lists() {
-  std::unordered_map<WordId, WordClasses> table;
+WordMap<WordClasses> read_lists() {
+  WordMap<WordClasses> table;
   std::vector<std::string_view> words;
   std::uint32_t bit = 0;
   for (std::string_view rest = find_resource("data/words.txt").value(); !rest.empty();) {
@@ -35,16 +34,15 @@ std::unordered_map<WordId, WordClasses> read_lists() {
   return table;
 }
 
-const std::unordered_map<WordId, WordClasses>& word_lists() {
-  static const std::unordered_map<WordId, WordClasses> table = read_lists();
+const WordMap<WordClasses>& word_lists() {
+  static const WordMap<WordClasses> table = read_lists();
   return table;
 }
 
 }  // namespace
 
 WordClasses classes_of(WordId word) {
-  const auto found = word_lists().find(word);
-  return found == word_lists().end() ? WordClasses{} : found->second;
+  return word_lists().value_or(word, {});
 }
 
 WordId fingerprint_of(WordClass list) {

@@ -111,7 +111,7 @@ const Meaning& MeaningCache::of(const Profile& mention) {
   return *known;
 }
 
-Meaning MeaningCache::look_up(const Profile& mention) const {
+Meaning MeaningCache::look_up(const Profile& mention) {
   if (mention.is_pronoun()) return meaning_of_pronoun(mention.pronoun);
   if (const std::optional<TypeMeaning> typed = meaning_of_type(mention.name_type)) {
     Meaning meaning = from_senses(context_.lexicon.senses[typed->word]);
@@ -125,41 +125,41 @@ Meaning MeaningCache::look_up(const Profile& mention) const {
   return from_senses(context_.lexicon.senses_of(context_.document.form(mention.head), is_plural_noun(tag)));
 }
 
-Meaning MeaningCache::from_senses(std::span<const Synset> senses) const {
+Meaning MeaningCache::from_senses(std::span<const Synset> senses) {
   const Lexicon& lexicon = context_.lexicon;
   Meaning meaning{.senses = senses};
-  std::vector<Synset> path;
-  std::vector<Synset> ancestors;
-  std::vector<Synset> branches;
+  ancestors_.clear();
+  branches_.clear();
   int classes_seen = 0;
   for (int rank = 0; rank < count(senses); ++rank) {
-    path.clear();
-    for (Synset synset = senses[rank]; synset != nothing && count(path) < deepest_hierarchy;
+    path_.clear();
+    for (Synset synset = senses[rank]; synset != nothing && count(path_) < deepest_hierarchy;
          synset = lexicon.hypernym[synset]) {
-      if (!path.empty()) ancestors.push_back(synset);
-      path.push_back(synset);
+      if (!path_.empty()) ancestors_.push_back(synset);
+      path_.push_back(synset);
       const auto own = static_cast<NounClass>(lexicon.own_class[synset]);
       if (own == none || rank >= classed_senses || (meaning.classes & class_set(own)) != 0) continue;
       meaning.classes |= class_set(own);
       if (++classes_seen == 1) meaning.first_class = own;
       if (classes_seen <= 2 && meaning.type == SemanticType::unknown) meaning.type = type_named_by(own);
     }
-    std::ranges::reverse(path);
-    branches.push_back(path[std::min(branch_depth, count(path) - 1)]);
+    std::ranges::reverse(path_);
+    branches_.push_back(path_[std::min(branch_depth, count(path_) - 1)]);
     if (rank > 0) continue;
     meaning.first_sense_classes = meaning.classes;
     meaning.category = lexicon.category[senses[0]];
-    meaning.path = context_.keep(path);
+    meaning.path = context_.keep(path_);
   }
-  meaning.branches = context_.keep(branches);
-  const auto as_set = [&](std::vector<Synset> synsets) {
+  meaning.branches = context_.keep(branches_);
+  const auto as_set = [&](std::vector<Synset>& synsets) {
     std::sort(synsets.begin(), synsets.end());
     synsets.erase(std::unique(synsets.begin(), synsets.end()), synsets.end());
     return SmallSet<Synset>(context_.keep(synsets));
   };
-  meaning.sense_set = as_set({senses.begin(), senses.end()});
-  meaning.branch_set = as_set(std::move(branches));
-  meaning.ancestors = as_set(std::move(ancestors));
+  path_.assign(senses.begin(), senses.end());
+  meaning.sense_set = as_set(path_);
+  meaning.branch_set = as_set(branches_);
+  meaning.ancestors = as_set(ancestors_);
   return meaning;
 }
 

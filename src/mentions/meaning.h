@@ -1,7 +1,6 @@
 #pragma once
 
-#include <unordered_map>
-
+#include "reconcile/core/word_map.h"
 #include "reconcile/mentions/profile.h"
 
 namespace reconcile {
@@ -13,11 +12,14 @@ class MeaningCache {
   const Meaning& of(const Profile& mention);
 
  private:
-  [[nodiscard]] Meaning look_up(const Profile& mention) const;
-  [[nodiscard]] Meaning from_senses(std::span<const Synset> senses) const;
+  [[nodiscard]] Meaning look_up(const Profile& mention);
+  [[nodiscard]] Meaning from_senses(std::span<const Synset> senses);
 
   const Context& context_;
-  std::unordered_map<WordId, const Meaning*> known_;
+  WordMap<const Meaning*> known_;
+  std::vector<Synset> path_;
+  std::vector<Synset> ancestors_;
+  std::vector<Synset> branches_;
 };
 
 /// Sets gender, number and animacy, once the rest of the profile is known.

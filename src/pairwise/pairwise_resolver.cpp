@@ -257,7 +257,8 @@ class PairwiseResolver : public PairSource {
       if (!scored.rows.empty())
         mention.explanation = {{mentions[link.antecedent].range, reasons(scored, link, classifier)}};
     }
-    return group_mentions(mentions, chain_labels(count(mentions), links), singletons);
+    const std::vector<int> labels = chain_labels(count(mentions), links);
+    return group_mentions(std::move(mentions), labels, singletons);
   }
 
   [[nodiscard]] double tune(const std::vector<Record>& dev, const Lexicon& lexicon, MentionSource source) const {

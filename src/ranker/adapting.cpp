@@ -51,13 +51,10 @@ LinkCounts count_links(const DocumentFeatures& described, const Entities& key) {
     CandidatePairs pairs;
     add_candidates(described, m, is_live, pairs);
     ++counts.between_mentions;
-    counts.learnable += std::ranges::any_of(pairs.antecedents,
-                                            [&](int a) {
-                                              return entity_of[a] == entity_of[m] &&
-                                                     constraints(a).conflict_with(constraints(m)) != Conflict::certain;
-                                            })
-                            ? 1
-                            : 0;
+    const auto may_link = [&, own = constraints(m)](int a) {
+      return entity_of[a] == entity_of[m] && constraints(a).conflict_with(own) != Conflict::certain;
+    };
+    counts.learnable += std::ranges::any_of(pairs.antecedents, may_link) ? 1 : 0;
   }
   // Two of our spans may have the head of one in the key.
   counts.all = std::max(counts.all, counts.between_mentions);

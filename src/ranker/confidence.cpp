@@ -17,13 +17,18 @@ class ConfidenceFinder {
 
   /// `members` are one entity's mentions.
   void add_for_name(const std::vector<int>& members, float of_group) {
+    if (members.size() == 1) {
+      links_.mentions[members[0]].confidence = of_group;
+      return;
+    }
     const Document& document = described_.context.document;
     Entity copied;
+    copied.reserve(members.size());
     for (const int m : members) {
       const Mention& mention = links_.mentions[m];
       copied.push_back({.range = mention.range, .type = mention.type, .label = mention.label, .known = mention.known});
     }
-    const int named = members.size() == 1 ? members[0] : members[&best_name(document, copied) - copied.data()];
+    const int named = members[&best_name(document, copied) - copied.data()];
     const bool is_known = known_as(copied) != nothing;
     const auto words = [&](int m) {
       const TokenRange label = links_.mentions[m].label;

@@ -4,6 +4,19 @@
 
 namespace reconcile::ranker {
 
+void sum_embeddings(const Matrix& learning, const ByteMatrix& stored, std::span<const int> rows, Matrix& sums) {
+  if (learning.rows == 0) return stored.sum_rows(rows, sums);
+  const std::size_t each = rows.size() / std::max(sums.rows, 1);
+  std::vector<const float*> picked;
+  for (int i = 0; i < sums.rows; ++i) {
+    picked.clear();
+    for (const int row : rows.subspan(i * each, each)) {
+      if (row >= 0) picked.push_back(learning[row]);
+    }
+    sum_rows(sums[i], picked, sums.columns);
+  }
+}
+
 ContextEncoder::ContextEncoder(FeatureIndex features, const Shape& shape, Random& random)
     : vocabulary(std::move(features)),
       embeddings(vocabulary.size(), shape.width),
@@ -27,23 +40,19 @@ std::vector<Matrix*> ContextEncoder::dense_matrices() {
 
 void ContextEncoder::forward(const Words& words, Matrix& hidden, Trace& trace,
                              const RecurrentBlock::Noise* noise) const {
-  Matrix states(words.vectors.rows, width());
-  for (int i = 0; i < count(words.rows); ++i) {
-    float* state = states[i / Words::features_a_word];
-    if (words.rows[i] == nothing) continue;
-    embeddings.rows > 0 ? add_scaled(state, embeddings[words.rows[i]], 1, width())
-                        : stored_embeddings.add_row_to(state, words.rows[i]);
+  thread_local Matrix states;
+  states.reshape(words.vectors.rows, width());
+  sum_embeddings(embeddings, stored_embeddings, words.rows, states);
+  packed_from_vectors.multiply(words.vectors, from_vectors, states, states);
+  trace.blocks.resize(blocks.size());
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    noise == nullptr ? blocks[i].apply(states, words.passages) : blocks[i].forward(states, words.passages, trace.blocks[i], noise);
   }
-  packed_from_vectors.multiply_add(states, words.vectors, from_vectors);
-  // With nothing to learn, one block's trace serves them all.
-  trace.blocks.resize(noise == nullptr ? 1 : blocks.size());
-  for (std::size_t i = 0; i < blocks.size(); ++i)
-    blocks[i].forward(states, words.passages, trace.blocks[i % trace.blocks.size()], noise);
   normalise(states, trace.states, trace.scales);
   trace.gathered.reshape(hidden.rows, to_mentions.rows);
   float* next = trace.gathered[0];
   for (const int word : words.places) next = std::copy_n(trace.states[word], width(), next);
-  packed_to_mentions.multiply_add(hidden, trace.gathered, to_mentions);
+  packed_to_mentions.multiply(trace.gathered, to_mentions, hidden, hidden);
 }
 
 void ContextEncoder::backward(const Words& words, const Trace& trace, const Matrix& of_hidden, const Dropout& dropout,
@@ -65,7 +74,7 @@ void ContextEncoder::backward(const Words& words, const Trace& trace, const Matr
 void ContextEncoder::start_learning() {
   if (embeddings.rows == 0) embeddings = stored_embeddings.expanded();
   packed_from_vectors = packed_to_mentions = {};
-  for (RecurrentBlock& block : blocks) block.packed_expand = block.packed_project = {};
+  for (RecurrentBlock& block : blocks) block.packed = {};
 }
 
 void ContextEncoder::finish() {
@@ -73,10 +82,7 @@ void ContextEncoder::finish() {
   to_teacher = {};
   packed_from_vectors = PackedMatrix(from_vectors);
   packed_to_mentions = PackedMatrix(to_mentions);
-  for (RecurrentBlock& block : blocks) {
-    block.packed_expand = PackedMatrix(block.expand);
-    block.packed_project = PackedMatrix(block.project);
-  }
+  for (RecurrentBlock& block : blocks) block.pack();
 }
 
 bool ContextEncoder::fits(int vector_size, int mention_width) const {

@@ -85,7 +85,7 @@ class Decoder {
     }
     if (calibration_.of_names) add_confidence(described_, ranking_, groups, calibration_, links_);
     if (options.explains) explain_links(described_, ranking_, characters_.ties, links_);
-    Entities entities = gather(is_party);
+    Entities entities = gather(is_party, options.singletons);
     name_members(described_.context.document, groups, entities);
     for (Entity& entity : entities) found.add(std::move(entity), options.singletons);
     return found;
@@ -145,17 +145,21 @@ class Decoder {
     }
   }
 
-  Entities gather(const std::vector<bool>& is_party) {
-    std::vector<int> sizes(constraints_.size());
+  Entities gather(const std::vector<bool>& is_party, Singletons singletons) {
+    // A book's memory peaks here.
+    constraints_.clear();
+    links_.people = std::vector<speakers::Person>();
+    std::vector<int> sizes(is_party.size());
     for (const int entity : entity_of_) ++sizes[entity];
     for (int m = 0; m < described_.size(); ++m) {
       if (is_party[entity_of_[m]]) mentions_[m].party = entity_of_[m];
-      if (sizes[entity_of_[m]] == 1 && !ranking_.is_referring[m] && mentions_[m].party == nothing &&
+      const bool is_wanted_alone = singletons == Singletons::keep && ranking_.is_referring[m];
+      if (sizes[entity_of_[m]] == 1 && !is_wanted_alone && mentions_[m].party == nothing &&
           mentions_[m].known == nothing)
         entity_of_[m] = nothing;
       if (described_.source == MentionSource::predicted) fold_into_outer(m);
     }
-    Entities entities = group_mentions(mentions_, entity_of_, Singletons::keep);
+    Entities entities = group_mentions(std::move(mentions_), entity_of_, Singletons::keep);
     for (Entity& entity : entities) {
       // An "I" may come before the name that it was linked to, and a link is told of its later mention.
       const std::optional<float> first = std::exchange(entity[0].probability, std::nullopt);
@@ -304,7 +308,7 @@ class Decoder {
   Links links_;
   std::vector<Mention>& mentions_ = links_.mentions;
   std::vector<int>& entity_of_ = links_.entity_of;
-  std::vector<EntityConstraints>& constraints_ = links_.constraints;
+  std::deque<EntityConstraints>& constraints_ = links_.constraints;
   std::optional<EntityScorer> scorer_;
   float remainder_ = 1;  ///< The probability that is not on mentions that wait for their speakers.
   std::vector<int> entity_of_character_;

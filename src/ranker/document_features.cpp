@@ -1,11 +1,12 @@
 #include "reconcile/ranker/document_features.h"
 
+#include <boost/container/static_vector.hpp>
 #include <cmath>
 #include <map>
-#include <unordered_map>
 #include <utility>
 
 #include "reconcile/core/parallel.h"
+#include "reconcile/core/word_map.h"
 #include "reconcile/ranker/mention_features.h"
 #include "reconcile/rules/rule_resolver.h"
 #include "reconcile/sieve/sieve.h"
@@ -64,7 +65,7 @@ class Repeats {
   }
 
  private:
-  std::unordered_map<WordId, std::pair<int, int>> counts_;
+  WordMap<std::pair<int, int>> counts_;
 };
 
 std::vector<int> sieve_chains(const DocumentFeatures& described, std::vector<sieve::Pass> passes) {
@@ -163,23 +164,24 @@ void DocumentFeatures::gather_vectors() {
   constexpr int block_size = 2048;
   vector_rows.resize(context.document.size());
   for_each_block(count(vector_rows), block_size, [&](int begin, int end) {
-    for (int token = begin; token < end; ++token) vector_rows[token] = word_vectors.find(context.document.form(token));
+    std::vector<std::string_view> forms(end - begin);
+    for (int token = begin; token < end; ++token) forms[token - begin] = context.document.form(token);
+    std::ranges::copy(word_vectors.find(forms), &vector_rows[begin]);
   });
   vectors = {context, mentions, word_vectors, vector_rows};
 }
 
 void DocumentFeatures::index_far_antecedents() {
   // For each key, its latest mentions, one for each distinct text where the key is a broad one.
-  std::unordered_map<WordId, std::vector<int>> latest;
+  WordMap<boost::container::static_vector<int, 8>> latest;
   const auto recall = [&](WordId key) {
-    if (const auto found = latest.find(key); found != latest.end())
-      far_antecedents_.insert(far_antecedents_.end(), found->second.begin(), found->second.end());
+    if (const auto* found = latest.find(key)) far_antecedents_.insert(far_antecedents_.end(), found->begin(), found->end());
   };
   const auto remember = [&](WordId key, int mention, std::size_t most, int most_alike) {
-    std::vector<int>& list = latest[key];
+    auto& list = latest[key];
     const auto is_alike = [&](int other) { return mentions[other].text == mentions[mention].text; };
-    if (std::ranges::count_if(list, is_alike) >= most_alike) list.erase(std::ranges::find_if(list, is_alike));
-    if (list.size() == most) list.erase(list.begin());
+    if (std::count_if(list.begin(), list.end(), is_alike) >= most_alike) list.erase(std::find_if(list.begin(), list.end(), is_alike));
+    if (list.size() >= most) list.erase(list.begin());
     list.push_back(mention);
   };
   for (int i = 0; i < size(); ++i) {
@@ -213,6 +215,12 @@ void DocumentFeatures::index_far_antecedents() {
     }
   }
   first_far_.push_back(count(far_antecedents_));
+}
+
+void DocumentFeatures::drop_ranking_inputs() {
+  decisions = {};
+  vectors.drop_phrases();
+  for (std::vector<int>* list : {&vector_rows, &far_antecedents_, &first_far_}) *list = std::vector<int>();
 }
 
 bool is_free_standing(const DocumentFeatures& described, int mention) {

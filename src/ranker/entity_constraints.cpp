@@ -30,11 +30,10 @@ EntityConstraints::EntityConstraints(const Context& context, const Profile& ment
       (context.tag(mention.head) == Tag::NNS && !mention.is_proper))
     traits_ |= several;
   if (mention.is(PronounGroup::they)) traits_ |= called_they;
-  const bool has_gendered_name =
-      is_any(context.lexicon.gender_of_name(context.word(mention.root)), Gender::masculine, Gender::feminine);
   const bool may_be_person = mention.name_type == NameType::person ||
                              (mention.range.size() == 1 && mention.name_type != NameType::organization);
-  if (has_gendered_name && may_be_person && context.tag(mention.head) == Tag::NNP && !mention.is_coordination)
+  if (may_be_person && context.tag(mention.head) == Tag::NNP && !mention.is_coordination &&
+ is_any(context.lexicon.gender_of_name(context.word(mention.root)), Gender::masculine, Gender::feminine))
     traits_ |= not_they;
 }
 

@@ -30,11 +30,6 @@ std::uint32_t entity_feature(WordId name, Values... values) {
   return static_cast<std::uint32_t>(name % EntityModel::buckets);
 }
 
-int found_in(const std::unordered_map<WordId, int>& table, WordId key, int fallback) {
-  const auto found = table.find(key);
-  return found == table.end() ? fallback : found->second;
-}
-
 bool is_one_being(const Profile& mention) {
   return !mention.is_pronoun() && !mention.is_coordination && mention.animacy == Animacy::animate;
 }
@@ -101,7 +96,7 @@ void EntityFeatures::count_meetings() {
   }
 }
 
-int EntityFeatures::meetings(int a, int m) const { return found_in(meetings_, facts_[a].lemma ^ facts_[m].lemma, 0); }
+int EntityFeatures::meetings(int a, int m) const { return meetings_.value_or(facts_[a].lemma ^ facts_[m].lemma, 0); }
 
 void EntityFeatures::notice(int m) {
   const Profile& mention = mentions_[m];
@@ -132,7 +127,7 @@ void EntityFeatures::notice(int m) {
 
 int EntityFeatures::last_bearer(int m) const {
   if (mentions_[m].is_pronoun()) return nothing;
-  const int last = found_in(last_with_text_, mentions_[m].text_to_head, nothing);
+  const int last = last_with_text_.value_or(mentions_[m].text_to_head, nothing);
   return last == nothing || mentions_[last].range.nests(mentions_[m].range) ? nothing : links_.entity_of[last];
 }
 
@@ -260,7 +255,7 @@ void EntityFeatures::add_nouns(Described& o) const {
   }
   const bool is_being = mention.animacy == Animacy::animate;
   const int agreeing = (3 * same_head + seen - 1) / seen;
-  const int last_head = found_in(last_with_lemma_, facts_[o.m].lemma, nothing);
+  const int last_head = last_with_lemma_.value_or(facts_[o.m].lemma, nothing);
   const int bearer = last_bearer(o.m);
   const auto whose = [&](int entity) { return entity == nothing ? 0 : entity == o.option.entity ? 1 : 2; };
   o.add("heads"_w, agreeing, by_magnitude(seen, 3), is_being);

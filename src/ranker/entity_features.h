@@ -1,8 +1,7 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "links.h"
+#include "reconcile/core/word_map.h"
 
 namespace reconcile::ranker {
 
@@ -63,9 +62,9 @@ class EntityFeatures {
   std::vector<int> previous_;       ///< Of each mention, in its entity.
   std::vector<int> previous_noun_;  ///< The same, past any pronouns.
   std::vector<float> trust_;        ///< The chance that a mention belongs with its entity's last noun.
-  std::unordered_map<WordId, int> last_with_text_;
-  std::unordered_map<WordId, int> last_with_lemma_;
-  std::unordered_map<WordId, int> meetings_;  ///< How often two nouns for people share a sentence.
+  WordMap<int> last_with_text_;
+  WordMap<int> last_with_lemma_;
+  WordMap<int> meetings_;  ///< How often two nouns for people share a sentence.
 };
 
 }  // namespace reconcile::ranker

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 
 #include "entity_constraints.h"
@@ -47,7 +48,7 @@ struct Links {
 
   std::vector<Mention> mentions;
   std::vector<int> entity_of;
-  std::vector<EntityConstraints> constraints;  ///< Of each entity.
+  std::deque<EntityConstraints> constraints;  ///< Of each entity.
   std::vector<Cause> causes;
   std::vector<speakers::Person> people;        ///< Of each entity, as the first links left it.
   std::vector<speakers::Attribution> parties;  ///< Of each speech; empty if speakers are not looked for.

@@ -79,6 +79,7 @@ std::vector<Matrix*> Network::dense_matrices() {
 }
 
 void Network::start_learning() {
+  if (mention_embeddings.rows == 0) mention_embeddings = std::exchange(stored_mention_embeddings, {}).expanded();
   packed_from_vectors = packed_outputs = {};
   packed_pairs.clear();
   context.start_learning();
@@ -99,24 +100,15 @@ void Network::pack() {
 
 void Network::encode(std::span<const int> rows, const Matrix& vectors, const Words& words, Matrix& hidden,
                      ContextEncoder::Trace& trace, const RecurrentBlock::Noise* noise) const {
-  hidden.reset(vectors.rows, width());
-  const std::size_t each = rows.size() / std::max(hidden.rows, 1);
-  std::vector<const float*> embeddings;
-  for (int mention = 0; mention < hidden.rows; ++mention) {
-    embeddings.clear();
-    for (const int row : rows.subspan(mention * each, each)) {
-      if (row >= 0) embeddings.push_back(mention_embeddings[row]);
-    }
-    sum_rows(hidden[mention], embeddings, width());
-  }
-  packed_from_vectors.multiply_add(hidden, vectors, from_vectors);
+  hidden.reshape(vectors.rows, width());
+  sum_embeddings(mention_embeddings, stored_mention_embeddings, rows, hidden);
+  packed_from_vectors.multiply(vectors, from_vectors, hidden, hidden);
   if (!words.passages.empty()) context.forward(words, hidden, trace, noise);
   for (float& unit : hidden.values) unit = std::max(unit, 0.0F);
 }
 
 void Network::project(const Matrix& hidden, Matrix& projected) const {
-  projected.repeat(output_bias, hidden.rows);
-  packed_outputs.multiply_add(projected, hidden, outputs);
+  packed_outputs.multiply(hidden, outputs, output_bias, projected);
 }
 
 float Network::score(const float* a, const float* m, PairRows features, float* hidden) const {
@@ -138,22 +130,20 @@ void Network::backward(const float* a, const float* m, PairRows features, const 
 }
 
 bool Network::fits(int mention_features, int vector_size) const {
-  return width() % matrix_alignment == 0 && mention_embeddings.has_shape(mention_features, width()) &&
+  const ByteMatrix& stored = stored_mention_embeddings;
+  return width() % matrix_alignment == 0 && (mention_embeddings.rows > 0 ? mention_embeddings.has_shape(mention_features, width()) : stored.rows() == mention_features && stored.columns == width()) &&
          pair_embeddings.has_shape(pair_feature_rows, pair_width) && from_vectors.has_shape(vector_size, width()) &&
          outputs.has_shape(width(), columns) && output_bias.has_shape(1, columns) &&
          pair_weights.has_shape(1, pair_width) && (!context.exists() || context.fits(vector_size / 3, width()));
 }
 
-StoredNetwork::StoredNetwork(Network network)
-    : mention_embeddings(network.mention_embeddings),
-      pair_embeddings(network.pair_embeddings),
-      rest(std::move(network)) {}
+StoredNetwork::StoredNetwork(Network network) : pair_embeddings(network.pair_embeddings), rest(std::move(network)) {
+  if (rest.mention_embeddings.rows > 0) rest.stored_mention_embeddings = ByteMatrix(std::exchange(rest.mention_embeddings, {}));
+}
 
-Network StoredNetwork::expanded() const {
-  Network network = rest;
-  network.mention_embeddings = mention_embeddings.expanded();
-  network.pair_embeddings = pair_embeddings.expanded();
-  return network;
+Network StoredNetwork::expanded() && {
+  rest.pair_embeddings = pair_embeddings.expanded();
+  return std::move(rest);
 }
 
 }  // namespace reconcile::ranker

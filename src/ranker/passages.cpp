@@ -47,7 +47,9 @@ std::vector<Passage> split_into_passages(const DocumentFeatures& described) {
 void Words::add(const DocumentFeatures& described, const Passage& passage) {
   const TokenRange range = passage.words;
   Words added{{{0, range.size()}}, {}, {}, {range.size(), described.word_vectors.dimensions()}};
+  added.features.reserve(range.size() * features_a_word);
   for (int token = range.begin; token < range.end; ++token) {
+    described.word_vectors.bytes().prefetch(described.vector_rows[std::min(token + 8, range.last())]);
     std::ranges::copy(features_of_word(described.context, token), std::back_inserter(added.features));
     described.word_vectors.add_to(added.vectors[token - range.begin], described.vector_rows[token]);
   }
@@ -70,7 +72,7 @@ void Words::append(const Words& later) {
 }
 
 void Words::index(const FeatureIndex& vocabulary) {
-  for (const WordId feature : std::exchange(features, {})) rows.push_back(vocabulary[feature]);
+  if (!features.empty()) rows = vocabulary.numbers_of(std::exchange(features, {}));
 }
 
 }  // namespace reconcile::ranker

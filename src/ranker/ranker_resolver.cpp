@@ -47,10 +47,11 @@ class RankerResolver : public Resolver {
   }
 
   [[nodiscard]] Resolution resolve(const Context& context, const ResolveOptions& options) const override {
-    const DocumentFeatures described(context, weights_.chooser, *weights_.vectors, options.mentions);
+    DocumentFeatures described(context, weights_.chooser, *weights_.vectors, options.mentions);
     const Characters characters(described, decoding_);
     const Ranking ranking = rank_antecedents(
         weights_, described, {[&](int m) { return characters.waits_for_speakers(m); }, options.explains});
+    described.drop_ranking_inputs();
     return decode(described, ranking, characters, weights_.calibration_for(options), options);
   }
 

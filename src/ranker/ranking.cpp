@@ -115,9 +115,9 @@ Matrix encode_mentions(const Weights& weights, const DocumentFeatures& described
   const int begin = passage.first_mention;
   const int end = passage.end_mention;
   std::vector<WordId> hashes;
+  hashes.reserve((end - begin) * weights.mention_features.size());
   for (int i = begin; i < end; ++i) weights.mention_features.append(described, i, hashes);
-  std::vector<int> rows(hashes.size());
-  std::ranges::transform(hashes, rows.begin(), [&](WordId hash) { return weights.vocabulary[hash]; });
+  const std::vector<int> rows = weights.vocabulary.numbers_of(hashes);
   Words words;
   if (weights.network.context.exists()) {
     words.add(described, passage);

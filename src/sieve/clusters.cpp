@@ -35,15 +35,14 @@ Clusters::Clusters(const Profiles& mentions) : mentions_(mentions) {
   for (int i = 0; i < count(mentions); ++i) {
     const Profile& mention = mentions[i];
     id_.push_back(i);
-    clusters_.push_back({{i},
-                         i,
-                         i,
-                         Attributes::of(mention),
-                         {mention.content.begin(), mention.content.end()},
-                         {},
-                         !mention.is_pronoun(),
-                         {mention.person.marks.military_rank, mention.person.marks.generation}});
+    clusters_.push_back({.first = i,
+                         .representative = i,
+                         .attributes = Attributes::of(mention),
+                         .words = {mention.content.begin(), mention.content.end()},
+                         .has_noun = !mention.is_pronoun(),
+                         .marks = {mention.person.marks.military_rank, mention.person.marks.generation}});
   }
+  next_member_ = id_;
 }
 
 bool Clusters::represents_better(int left, int right) const {
@@ -58,11 +57,12 @@ void Clusters::merge(int left, int right) {
   int kept_id = id_[left];
   int gone_id = id_[right];
   if (kept_id == gone_id) return;
-  if (clusters_[kept_id].members.size() < clusters_[gone_id].members.size()) std::swap(kept_id, gone_id);
+  if (clusters_[kept_id].size < clusters_[gone_id].size) std::swap(kept_id, gone_id);
   Cluster& kept = clusters_[kept_id];
   const Cluster gone = std::move(clusters_[gone_id]);
-  for (const int member : gone.members) id_[member] = kept_id;
-  kept.members.insert(kept.members.end(), gone.members.begin(), gone.members.end());
+  for (int member = gone_id; id_[member] != kept_id; member = next_member_[member]) id_[member] = kept_id;
+  std::swap(next_member_[kept_id], next_member_[gone_id]);
+  kept.size += gone.size;
   kept.rivals.insert(kept.rivals.end(), gone.rivals.begin(), gone.rivals.end());
   kept.first = std::min(kept.first, gone.first);
   if (represents_better(gone.representative, kept.representative)) kept.representative = gone.representative;
@@ -73,8 +73,11 @@ void Clusters::merge(int left, int right) {
   kept.has_noun = kept.has_noun || gone.has_noun;
   kept.marks.absorb(gone.marks);
   for (const WordId word : gone.words) {
-    const auto place = std::ranges::lower_bound(kept.words, word);
-    if (place == kept.words.end() || *place != word) kept.words.insert(place, word);
+    if (std::ranges::binary_search(kept.words, word)) continue;
+    std::vector<WordId>& words = kept.pooled_words;
+    if (words.empty()) words.assign(kept.words.begin(), kept.words.end());
+    words.insert(std::ranges::lower_bound(words, word), word);
+    kept.words = words;
   }
 }
 

@@ -18,11 +18,12 @@ struct Attributes {
 };
 
 struct Cluster {
-  std::vector<int> members;
+  int size = 1;
   int first = 0;
   int representative = 0;
   Attributes attributes;
-  std::vector<WordId> words;  ///< Sorted: the members' content words.
+  std::span<const WordId> words;  ///< Sorted: the members' content words.
+  std::vector<WordId> pooled_words;  ///< Holds them, once they are more than one member's.
   std::vector<int> rivals;    ///< Mentions that a discourse constraint has set against a member.
   bool has_noun = false;
   NameMarks marks;
@@ -45,6 +46,7 @@ class Clusters {
 
   const Profiles& mentions_;
   std::vector<int> id_;
+  std::vector<int> next_member_;  ///< A ring for each cluster.
   std::vector<Cluster> clusters_;
 };
 

@@ -1,8 +1,7 @@
 #include "reconcile/sieve/sieve.h"
 
-#include <unordered_map>
-
 #include "passes.h"
+#include "reconcile/core/word_map.h"
 #include "reconcile/mentions/relations.h"
 
 namespace reconcile::sieve {
@@ -99,22 +98,20 @@ class Sieve {
   }
 
   /// Earlier mentions of a pronoun's own sentence, clause by clause from the inside out.
-  [[nodiscard]] std::vector<int> by_clause(int anaphor, int first) const {
-    std::vector<std::pair<int, int>> ranked;
+  const std::vector<std::pair<int, int>>& by_clause(int anaphor, int first) {
     const Tree& tree = context_.tree;
-    std::vector<TokenRange> clauses;
+    ranked_.clear();
+    clauses_.clear();
     for (int above = mentions_[anaphor].root; above != nothing; above = tree.head(above)) {
-      if (tree.subject(above) != nothing) clauses.push_back(tree.extent(above));
+      if (tree.subject(above) != nothing) clauses_.push_back(tree.extent(above));
     }
     for (int a = first; a < anaphor; ++a) {
       const auto shared = std::ranges::partition_point(
-          clauses, [&](TokenRange clause) { return !clause.contains(mentions_[a].range); });
-      ranked.emplace_back(shared - clauses.begin(), a);
+          clauses_, [&](TokenRange clause) { return !clause.contains(mentions_[a].range); });
+      ranked_.emplace_back(shared - clauses_.begin(), a);
     }
-    std::sort(ranked.begin(), ranked.end());
-    std::vector<int> order(ranked.size());
-    std::ranges::transform(ranked, order.begin(), &std::pair<int, int>::second);
-    return order;
+    std::sort(ranked_.begin(), ranked_.end());
+    return ranked_;
   }
 
   /// Tries the anaphor's own sentence and then each before it, each from left to right, which favours subjects.
@@ -123,7 +120,7 @@ class Sieve {
     int end = anaphor;
     if (pass == Pass::pronouns) {
       end = std::max(first, sentence_start_[anaphor]);
-      for (const int a : by_clause(anaphor, end)) {
+      for (const auto& [clause, a] : by_clause(anaphor, end)) {
         if (tries_link(pass, a, anaphor)) return;
       }
     }
@@ -137,17 +134,14 @@ class Sieve {
   }
 
   /// The same order, among only the mentions that an index offers.
-  bool search_listed(Pass pass, int anaphor, const std::vector<int>& listed) {
-    const int first = std::max(0, count(listed) - settings_.window);
-    for (int end = count(listed); end > first;) {
-      int begin = end - 1;
-      while (begin > first && mentions_[listed[begin - 1]].sentence == mentions_[listed[begin]].sentence) --begin;
-      for (int i = begin; i < end; ++i) {
-        if (tries_link(pass, listed[i], anaphor)) return true;
-      }
-      end = begin;
+  void search_listed(Pass pass, int anaphor, int latest) {
+    for (int left = settings_.window; latest != nothing && left > 0;) {
+      order_.clear();
+      for (const int sentence = mentions_[latest].sentence;
+           latest != nothing && left > 0 && mentions_[latest].sentence == sentence; --left)
+        order_.push_back(std::exchange(latest, earlier_with_key_[latest]));
+      if (std::any_of(order_.rbegin(), order_.rend(), [&](int a) { return tries_link(pass, a, anaphor); })) return;
     }
-    return false;
   }
 
   /// What two mentions must share for a pass to accept them, or 0. An index on it spares looking at every pair.
@@ -171,20 +165,20 @@ class Sieve {
   }
 
   void run_pass(Pass pass) {
-    std::unordered_map<WordId, std::vector<int>> index;
+    WordMap<int> latest_with_key;
     const bool compares_heads = pass >= Pass::strict_head && pass <= Pass::relaxed_head;
     for (int anaphor = 0; anaphor < count(mentions_); ++anaphor) {
       const Profile& m = mentions_[anaphor];
       if (is_tried(pass, anaphor)) {
         if (pass == Pass::precise_constructs) search_sentences(pass, anaphor, 0);
         const WordId key = index_key(pass, compares_heads ? mentions_[clusters_.of(anaphor).representative] : m);
-        const auto listed = index.find(key);
-        if (listed != index.end()) search_listed(pass, anaphor, listed->second);
+        search_listed(pass, anaphor, latest_with_key.value_or(key, nothing));
         if (pass == Pass::speaker && (m.is_pronoun() || m.is_proper || m.is_subject()))
           search_sentences(pass, anaphor, speaker_reach);
         if (pass == Pass::pronouns) search_sentences(pass, anaphor, pronoun_reach);
       }
-      if (const WordId key = index_key(pass, m); key != 0) index[key].push_back(anaphor);
+      if (const WordId key = index_key(pass, m); key != 0) 
+        earlier_with_key_[anaphor] = std::exchange(latest_with_key.at(key, nothing), anaphor);
     }
   }
 
@@ -206,6 +200,10 @@ class Sieve {
   std::vector<int> sentence_start_;  ///< For each mention, the first of its sentence.
   std::vector<bool> is_attached_;    ///< As an appositive, a predicate noun, a role or a relative pronoun.
   std::vector<bool> is_role_;
+  std::vector<int> earlier_with_key_ = std::vector<int>(mentions_.size());  ///< In this pass's index.
+  std::vector<int> order_;
+  std::vector<std::pair<int, int>> ranked_;
+  std::vector<TokenRange> clauses_;
   bool is_conversation_ = false;
 };
 

@@ -37,7 +37,7 @@ Entities SieveResolver::cluster(const Context& context, const Profiles& mentions
     if (steps[m].antecedent != nothing)
       plain[m].explanation = {{mentions[steps[m].antecedent].range, {std::string(sieve::pass_names[steps[m].pass])}}};
   }
-  return group_mentions(plain, chains, options.singletons);
+  return group_mentions(std::move(plain), chains, options.singletons);
 }
 
 void SieveResolver::warn_if_crowded(const Document& document, const Profiles& mentions) const {

@@ -24,6 +24,7 @@ struct SyntaxNetwork {
 
   PackedMatrix packed_from_vectors;
   PackedMatrix packed_heads;
+  std::array<Matrix, 2> packed_relations;  ///< A column for each relation of a left arc, and of a right one.
 
   SyntaxNetwork() = default;
   SyntaxNetwork(int vector_size, int width, int depth, int hidden_size, Random& random);

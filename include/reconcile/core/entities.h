@@ -110,7 +110,7 @@ void drop_singletons(Entities& entities);
 void sort_entities(Entities& entities);
 
 /// The mentions with equal labels, as sorted entities. A label is a small number, or `nothing` to leave one out.
-Entities group_mentions(const std::vector<Mention>& mentions, const std::vector<int>& labels, Singletons singletons);
+Entities group_mentions(std::vector<Mention> mentions, const std::vector<int>& labels, Singletons singletons);
 
 /// Whether the capitals of these words may be only those of a heading.
 bool has_heading_capitals(const Document& document, TokenRange words);

@@ -83,16 +83,17 @@ bool has_letter_or_digit(std::string_view text);
 /// The byte offset of each code point, and last the text's size.
 std::vector<std::uint32_t> code_point_offsets(std::string_view text);
 
-/// Turns byte offsets into code points.
+/// Turns byte offsets into code points. The text must outlive it.
 class CodePoints {
  public:
-  explicit CodePoints(std::string_view text) : byte_at_(code_point_offsets(text)) {}
-  std::size_t operator()(std::uint32_t byte) const {
-    return std::ranges::lower_bound(byte_at_, byte) - byte_at_.begin();
-  }
+  explicit CodePoints(std::string_view text);
+  std::size_t operator()(std::uint32_t byte) const;
 
  private:
-  std::vector<std::uint32_t> byte_at_;
+  static constexpr std::uint32_t block = 32;
+
+  std::string_view text_;
+  std::vector<std::uint32_t> before_block_;
 };
 
 /// With each run of white space made one space; "_" if there is nothing else.

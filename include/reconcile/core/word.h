@@ -10,9 +10,11 @@ namespace reconcile {
 /// the functions below.
 using WordId = std::uint64_t;
 
+constexpr WordId hash_next(WordId hash, char byte) { return (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3; }
+
 constexpr WordId hash_bytes(std::string_view bytes) {
   WordId hash = 0xcbf29ce484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  for (const char byte : bytes) hash = hash_next(hash, byte);
   return hash;
 }
 

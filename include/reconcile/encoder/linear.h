@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "reconcile/learn/matrix.h"
+#include "reconcile/learn/packed_matrix.h"
 
 namespace reconcile::encoder {
 
@@ -28,12 +28,13 @@ class Linear {
   void fields(auto& archive) { archive(weights_, bias_, bytes_, scales_, sums_, centres_, gains_); }
 
  private:
+  void apply_packed(const Matrix& inputs, Matrix& outputs) const;
   void apply_quantised(const Matrix& inputs, Matrix& outputs) const;
 
   Matrix weights_;
   Matrix bias_;
   std::vector<std::int8_t> bytes_;
-  AlignedVector<std::int8_t> packed_;
+  PackedMatrix packed_;
   std::vector<float> scales_;  ///< For each output, as are the sums of its weights.
   std::vector<float> sums_;
   std::vector<float> centres_;  ///< For each input, as are the gains.

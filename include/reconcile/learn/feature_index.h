@@ -2,9 +2,11 @@
 
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
+#include "reconcile/core/aligned.h"
 #include "reconcile/core/word.h"
 
 namespace reconcile {
@@ -28,6 +30,9 @@ class FeatureIndex {
     }
   }
 
+  /// The same for many, which is quicker.
+  [[nodiscard]] std::vector<int> numbers_of(std::span<const WordId> features) const;
+
   void fields(auto& archive) {
     archive(keys_);
     fill_slots();
@@ -44,7 +49,7 @@ class FeatureIndex {
   void fill_slots();
 
   std::vector<std::uint32_t> keys_;
-  std::vector<Slot> slots_{1};
+  AlignedVector<Slot> slots_{1};
 };
 
 }  // namespace reconcile

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <boost/align/aligned_allocator.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "reconcile/core/aligned.h"
 #include "reconcile/core/random.h"
 
 // Compiles a hot loop for each generation of x86-64 and picks one at run time, which Eigen cannot do.
@@ -26,10 +26,6 @@ static_assert(alignof(Lanes) == alignof(float));
 
 inline Lanes* lanes_at(float* values) { return reinterpret_cast<Lanes*>(values); }
 inline const Lanes* lanes_at(const float* values) { return reinterpret_cast<const Lanes*>(values); }
-
-/// Starts on a cache line, since a vector load that straddles two costs twice as much.
-template <class T>
-using AlignedVector = std::vector<T, boost::alignment::aligned_allocator<T, 64>>;
 
 /// Row-major. `matrix[i]` points at a row.
 struct Matrix {
@@ -76,7 +72,17 @@ void add_scaled(float* sum, const float* addend, float scale, int size);
 void sum_rows(float* sum, std::span<const float* const> rows, int size);
 /// The products of `vector` with so many rows that follow one another.
 void dots(const float* rows, int row_count, const float* vector, int size, float* products);
+/// products = vector * matrix, whose sides are multiples of `matrix_alignment`.
+void multiply_vector(const float* vector, const Matrix& matrix, float* products);
 float dot(const float* left, const float* right, int size);
+
+/// An integer that orders as the float does.
+[[gnu::always_inline]] inline std::int32_t as_ordered(float value) {
+  const auto bits = __builtin_bit_cast(std::int32_t, value);
+  return bits ^ ((bits >> 31) & 0x7FFFFFFF);
+}
+/// The place of the first of the highest.
+int best_of(const float* scores, int size);
 
 /// Turns scores into probabilities in place.
 void softmax(float* scores, int size);
@@ -85,15 +91,23 @@ void softmax(float* scores, int size);
 struct ByteMatrix {
   int columns = 0;
   std::vector<float> scales;
-  std::vector<std::int8_t> values;
+  AlignedVector<std::int8_t> values;
 
   ByteMatrix() = default;
-  explicit ByteMatrix(const Matrix& matrix);
+  explicit ByteMatrix(const Matrix& matrix, float largest = INT8_MAX);
   [[nodiscard]] Matrix expanded() const;
 
   [[nodiscard]] int rows() const { return static_cast<int>(scales.size()); }
   void add_row_to(float* sum, int row, float weight = 1) const;
-  void set_row(int row, const float* floats);
+  /// Sets each row of `sums` from its equal share of `picked`, passing over any of -1.
+  void sum_rows(std::span<const int> picked, Matrix& sums) const;
+  /// Starts bringing a row into the cache, unless it is -1.
+  void prefetch(int row) const {
+    if (row < 0) return;
+    const std::int8_t* bytes = values.data() + static_cast<std::size_t>(row) * columns;
+    for (const void* place : std::initializer_list<const void*>{&scales[row], bytes, bytes + columns - 1}) __builtin_prefetch(place);
+  }
+  void set_row(int row, const float* floats, float largest = INT8_MAX);
   [[nodiscard]] float dot_rows(int row, const ByteMatrix& other, int other_row) const;
 
   [[nodiscard]] bool is_valid() const { return columns >= 0 && values.size() == scales.size() * columns; }

@@ -1,24 +1,69 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "reconcile/learn/matrix.h"
 
+// Products in bytes, for finished weights. They take a quarter of the time of floats with VNNI, and half with AVX2.
 namespace reconcile {
 
-/// Finished weights in 16-bit integers, whose products take half the time with AVX2. Without it this stays empty.
+/// Each has those before it. All but `none` give the same sums.
+enum class Instructions : std::uint8_t { none, avx2, avx512, avx512_vnni };
+Instructions best_instructions();
+
+/// Seven bits, since without VNNI two products of bytes are added in 16 bits, and would saturate with eight.
+constexpr float largest_packed_weight = 63;
+
+/// The left side of a product. It needs AVX2.
+class ByteRows {
+ public:
+  /// A byte `b` stands for `lowest + b * step`.
+  struct Range {
+    float lowest;
+    float step;
+  };
+
+  void reshape(int rows, int columns);
+  void set(int row, const float* values);
+  void assign(const Matrix& matrix);
+
+  [[nodiscard]] int rows() const { return static_cast<int>(ranges_.size()); }
+  [[nodiscard]] int stride() const { return stride_; }
+  const std::uint8_t* operator[](int row) const { return &bytes_[static_cast<std::size_t>(row) * stride_]; }
+  [[nodiscard]] const Range& range(int row) const { return ranges_[row]; }
+
+ private:
+  int columns_ = 0;
+  int stride_ = 0;
+  AlignedVector<std::uint8_t> bytes_;
+  std::vector<Range> ranges_;
+};
+
+/// The right side, laid out for this processor. Without AVX2 it stays empty.
 class PackedMatrix {
  public:
   PackedMatrix() = default;
-  explicit PackedMatrix(const Matrix& weights);
+  explicit PackedMatrix(const Matrix& weights, Instructions instructions = best_instructions());
+  /// From bytes that have a row and a scale for each column of the product.
+  PackedMatrix(std::span<const std::int8_t> bytes, std::span<const float> scales,
+               Instructions instructions = best_instructions());
 
-  /// sum += left * weights, where `weights` is the matrix that was packed, if any was.
-  void multiply_add(Matrix& sum, const Matrix& left, const Matrix& weights) const;
+  [[nodiscard]] bool empty() const { return panels_.empty(); }
+
+  /// Rows of `left` from `first`, one for each row of `result`: result = left * weights + addend. The addend is a bias
+  /// of one row, or `result` itself.
+  void multiply(const ByteRows& left, int first, const Matrix& addend, Matrix& result) const;
+  /// The same from floats. `weights` is the matrix that was packed, if any was.
+  void multiply(const Matrix& left, const Matrix& weights, const Matrix& addend, Matrix& result) const;
 
  private:
-  AlignedVector<std::int16_t> panels_;  ///< For each 16 columns, for each two rows, those columns' pairs of values.
-  std::vector<float> scales_;
+  Instructions instructions_ = Instructions::none;
+  int depth_ = 0;
+  AlignedVector<std::int8_t> panels_;  ///< By panel of columns, then by four rows, then by column.
+  AlignedVector<float> scales_;
+  AlignedVector<float> sums_;  ///< Of each column's weights.
 };
 
 }  // namespace reconcile

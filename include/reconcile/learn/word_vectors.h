@@ -34,6 +34,8 @@ class WordVectors {
   [[nodiscard]] const ByteMatrix& bytes() const { return table_; }
   /// The row of the word as written, else in lower case, else capitalised; or -1.
   [[nodiscard]] int find(std::string_view word) const;
+  /// The same for many, which is quicker. Their rows are brought into the cache.
+  [[nodiscard]] std::vector<int> find(std::span<const std::string_view> words) const;
   /// Does nothing for row -1.
   void add_to(float* sum, int row, float weight = 1) const {
     if (row >= 0) table_.add_row_to(sum, row, weight);

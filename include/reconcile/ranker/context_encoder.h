@@ -8,6 +8,10 @@
 
 namespace reconcile::ranker {
 
+/// Sets each row of `sums` from its equal share of `rows`, passing over any of -1. The table is `learning` if that has
+/// rows, and else `stored`.
+void sum_embeddings(const Matrix& learning, const ByteMatrix& stored, std::span<const int> rows, Matrix& sums);
+
 /// Recurrent blocks that read a passage across its sentences. The states of a mention's words add to its hidden vector.
 struct ContextEncoder {
   static constexpr int feature_version = 1;

@@ -69,6 +69,9 @@ class DocumentFeatures {
     return std::span(far_antecedents_).subspan(first_far_[anaphor], first_far_[anaphor + 1] - first_far_[anaphor]);
   }
 
+  /// Frees what decoding does not read: the far antecedents, the rules' decisions and all vectors but the heads'.
+  void drop_ranking_inputs();
+
  private:
   void gather_own_facts();
   void gather_chain_facts(const std::vector<int>& by_name, const std::vector<int>& by_sieve);

@@ -20,6 +20,7 @@ class MentionVectors {
   /// A row for each of these mentions, with the three parts side by side.
   [[nodiscard]] Matrix of(int begin, int end) const;
   [[nodiscard]] float cosine(int left, Part of_left, int right, Part of_right) const;
+  void drop_phrases() { phrases_ = {}; }
 
  private:
   [[nodiscard]] const ByteMatrix& holder(Part part) const { return part == Part::phrase ? phrases_ : *words_; }

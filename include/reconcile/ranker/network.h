@@ -28,7 +28,8 @@ struct Network {
     columns = new_entity + matrix_alignment
   };
 
-  Matrix mention_embeddings;
+  ByteMatrix stored_mention_embeddings;
+  Matrix mention_embeddings;  ///< Only while it learns.
   Matrix pair_embeddings;
   Matrix from_vectors;
   Matrix outputs;
@@ -76,17 +77,16 @@ struct Network {
 
 /// A network as a model file holds it, with its two tables in one byte a value.
 struct StoredNetwork {
-  ByteMatrix mention_embeddings;
   ByteMatrix pair_embeddings;
   Network rest;
 
   StoredNetwork() = default;
   explicit StoredNetwork(Network network);
-  [[nodiscard]] Network expanded() const;
+  [[nodiscard]] Network expanded() &&;
 
-  [[nodiscard]] bool is_valid() const { return mention_embeddings.is_valid() && pair_embeddings.is_valid(); }
+  [[nodiscard]] bool is_valid() const { return rest.stored_mention_embeddings.is_valid() && pair_embeddings.is_valid(); }
   void fields(auto& archive) {
-    archive(mention_embeddings, pair_embeddings, rest.from_vectors, rest.outputs, rest.output_bias, rest.pair_weights);
+    archive(rest.stored_mention_embeddings, pair_embeddings, rest.from_vectors, rest.outputs, rest.output_bias, rest.pair_weights);
   }
 };
 

@@ -1,0 +1,162 @@
+#include "byte_kernels.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "reconcile/learn/wide_tile.h"
+
+#ifdef __x86_64__
+
+#define RECONCILE_AVX2 __attribute__((target("avx2,fma")))
+
+reconcile::Instructions reconcile::best_instructions() {
+  if (__builtin_cpu_supports("avx512vnni") != 0) return Instructions::avx512_vnni;
+  if (__builtin_cpu_supports("avx512bw") != 0) return Instructions::avx512;
+  return __builtin_cpu_supports("avx2") != 0 && __builtin_cpu_supports("fma") != 0 ? Instructions::avx2
+                                                                                   : Instructions::none;
+}
+
+// The floats go through intrinsics, which no compiler reorders. A last bit that differed could round to another byte.
+namespace reconcile::bytes {
+namespace {
+
+static_assert(tile_rows == wide::tile_rows && panel_width(Instructions::avx512) == wide::panel);
+
+RECONCILE_AVX2 float lowest_of(__m256 values) {
+  __m128 half = _mm_min_ps(_mm256_castps256_ps128(values), _mm256_extractf128_ps(values, 1));
+  half = _mm_min_ps(half, _mm_movehl_ps(half, half));
+  return _mm_cvtss_f32(_mm_min_ss(half, _mm_movehdup_ps(half)));
+}
+
+[[gnu::always_inline]] RECONCILE_AVX2 inline __m256i rounded(const float* values, __m256 gain, __m256 offset) {
+  return _mm256_cvtps_epi32(_mm256_fmadd_ps(_mm256_loadu_ps(values), gain, offset));
+}
+
+template <bool has_vnni>
+RECONCILE_AVX512 void multiply_wide(const Product& p) {
+  using namespace wide;
+  Tile tile;
+  const std::int8_t* weights = p.panels;
+  for (int column = 0; column < p.columns; column += panel, weights += p.depth * panel) {
+    const int end = std::min(p.columns, column + panel);
+    for (int first = 0; first < p.rows; first += tile_rows) {
+      // The first four tiles each fetch a quarter of the next panel, which may come from main memory.
+      const int quarter = first / tile_rows;
+      const bool fetches = quarter < vectors && end < p.columns;
+      multiply_tile<std::uint8_t, has_vnni>(p.left + first * p.depth, p.depth, weights, p.depth / step, tile,
+                                            fetches ? weights + p.depth * (panel + quarter * lanes) : weights);
+      const int rows = std::min(tile_rows, p.rows - first);
+      for (int at = column; at < end; at += lanes) {
+        const __m512 scales = _mm512_loadu_ps(p.scales + at);
+        const __m512 sums = _mm512_loadu_ps(p.sums + at);
+        const float* addend = p.addend + first * p.addend_stride + at;
+        float* result = p.result + first * p.columns + at;
+        const int stride = p.columns;
+        const int addend_stride = p.addend_stride;
+        const ByteRows::Range* ranges = p.ranges + first;
+#pragma GCC unroll 6
+        for (int i = 0; i < tile_rows; ++i) {
+          if (i == rows) break;
+          const __m512 base =
+              _mm512_fmadd_ps(_mm512_set1_ps(ranges[i].lowest), sums, _mm512_loadu_ps(addend + i * addend_stride));
+          const Floats whole = __builtin_convertvector(tile.sums[i][(at - column) / lanes], Floats);
+          _mm512_storeu_ps(result + i * stride, _mm512_fmadd_ps(whole, scales * ranges[i].step, base));
+        }
+      }
+    }
+  }
+}
+
+RECONCILE_AVX2 void multiply_narrow_tile(const Product& p, int first, int column) {
+  constexpr int halves = 2;
+  const __m256i ones = _mm256_set1_epi16(1);
+  const auto* weights = reinterpret_cast<const __m256i*>(p.panels + column * p.depth);
+  const std::uint8_t* left = p.left + first * p.depth;
+  const std::ptrdiff_t depth = p.depth;
+  __m256i totals[tile_rows * halves]{};
+  for (const std::uint8_t* end = left + depth; left < end; left += step, weights += halves) {
+#pragma GCC unroll 6
+    for (int i = 0; i < tile_rows; ++i) {
+      std::int32_t bits = 0;
+      std::memcpy(&bits, left + i * depth, sizeof bits);
+      const __m256i spread = _mm256_set1_epi32(bits);
+#pragma GCC unroll 2
+      for (int half = 0; half < halves; ++half) {
+        // In assembly, since the compiler would load the weights into registers, of which there are too few.
+        __m256i products;
+        asm("vpmaddubsw %3, %2, %1\n vpmaddwd %4, %1, %1\n vpaddd %1, %0, %0"
+            : "+x"(totals[i * halves + half]), "=&x"(products)
+            : "x"(spread), "m"(weights[half]), "x"(ones));
+      }
+    }
+  }
+#pragma GCC unroll 12
+  for (int part = 0; part < tile_rows * halves; ++part) {
+    const int row = first + part / halves;
+    const int at = column + part % halves * 8;
+    if (row == p.rows) break;
+    const __m256 base = _mm256_fmadd_ps(_mm256_set1_ps(p.ranges[row].lowest), _mm256_loadu_ps(p.sums + at),
+                                        _mm256_loadu_ps(p.addend + row * p.addend_stride + at));
+    const __m256 scales = _mm256_loadu_ps(p.scales + at) * p.ranges[row].step;
+    _mm256_storeu_ps(p.result + row * p.columns + at, _mm256_fmadd_ps(_mm256_cvtepi32_ps(totals[part]), scales, base));
+  }
+}
+
+RECONCILE_AVX2 ByteRows::Range quantise_with_avx2(const float* values, int size, std::uint8_t* bytes) {
+  constexpr int together = 16;
+  const int whole = size - size % together;
+  __m256 lows = _mm256_setzero_ps();
+  __m256 highs = _mm256_set1_ps(1e-6F);
+  for (int i = 0; i < whole; i += together) {
+    const __m256 first = _mm256_loadu_ps(values + i);
+    const __m256 second = _mm256_loadu_ps(values + i + 8);
+    lows = _mm256_min_ps(lows, _mm256_min_ps(first, second));
+    highs = _mm256_max_ps(highs, _mm256_max_ps(first, second));
+  }
+  for (int i = whole; i < size; ++i) {
+    lows = _mm256_min_ps(lows, _mm256_set1_ps(values[i]));
+    highs = _mm256_max_ps(highs, _mm256_set1_ps(values[i]));
+  }
+  const float lowest = lowest_of(lows);
+  const float spread = -lowest_of(-highs) - lowest;
+  const __m256 gain = _mm256_set1_ps(255 / spread);
+  const __m256 offset = gain * -lowest;
+  for (int i = 0; i < whole; i += together) {
+    const __m256i shorts = _mm256_permute4x64_epi64(
+        _mm256_packs_epi32(rounded(values + i, gain, offset), rounded(values + i + 8, gain, offset)), 0b11011000);
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(bytes + i),
+                     _mm_packus_epi16(_mm256_castsi256_si128(shorts), _mm256_extracti128_si256(shorts, 1)));
+  }
+  for (int i = whole; i < size; ++i)
+    bytes[i] = static_cast<std::uint8_t>(_mm_cvtss_si32(_mm_set_ss(values[i] * gain[0] + offset[0])));
+  return {lowest, spread * (1.0F / 255)};
+}
+
+}  // namespace
+
+ByteRows::Range quantise(const float* values, int size, std::uint8_t* bytes) {
+  return quantise_with_avx2(values, size, bytes);
+}
+
+void multiply(const Product& product, Instructions instructions) {
+  if (instructions == Instructions::avx512_vnni) return multiply_wide<true>(product);
+  if (instructions == Instructions::avx512) return multiply_wide<false>(product);
+  for (int column = 0; column < product.columns; column += panel_width(instructions)) {
+    for (int first = 0; first < product.rows; first += tile_rows) multiply_narrow_tile(product, first, column);
+  }
+}
+
+}  // namespace reconcile::bytes
+
+#else
+
+namespace reconcile {
+
+// Nothing is packed, so the other two are never called.
+Instructions best_instructions() { return Instructions::none; }
+ByteRows::Range bytes::quantise(const float*, int, std::uint8_t*) { return {}; }
+void bytes::multiply(const Product&, Instructions) {}
+
+}  // namespace reconcile
+
+#endif
