@@ -126,6 +126,18 @@ TokenRange without_emoji(const Document& document, TokenRange name) {
   return name;
 }
 
+StringList find_lemmas(const Lemmatiser& lemmatiser, const Document& document) {
+  constexpr int block_size = 4096;
+  std::vector<StringList> blocks(document.size() / block_size + 1);
+  for_each_block(document.size(), block_size, [&](int begin, int end) {
+    for (int token = begin; token < end; ++token)
+      blocks[begin / block_size].push_back(lemmatiser.lemma(document.form(token), document.tags[token]));
+  });
+  StringList all = std::move(blocks[0]);
+  for (int token = block_size; token < document.size(); ++token) all.push_back(blocks[token / block_size][token % block_size]);
+  return all;
+}
+
 }  // namespace
 
 Annotator Annotator::load(const ModelFile& file) {
@@ -164,13 +176,7 @@ void Annotator::annotate(Document& document, LayerSet wanted) const {
   }
   if (wanted.has(Layer::dependencies)) join_pieces(document);
   join_stray_endings(document, wanted);
-  if (wanted.has(Layer::lemmas)) {
-    document.lemmas.resize(document.size());
-    for_each_block(document.size(), 4096, [&](int begin, int end) {
-      for (int token = begin; token < end; ++token)
-        document.lemmas[token] = lemmatiser.lemma(document.form(token), document.tags[token]);
-    });
-  }
+  if (wanted.has(Layer::lemmas)) document.lemmas = find_lemmas(lemmatiser, document);
   for (const Layer layer : {Layer::sentences, Layer::tags, Layer::lemmas, Layer::dependencies, Layer::named_entities}) {
     if (!wanted.has(layer)) continue;
     document.layers.add(layer);

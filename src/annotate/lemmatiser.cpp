@@ -8,14 +8,13 @@ namespace {
 using Rule = Lemmatiser::Rule;
 constexpr std::size_t longest_suffix = 5;
 
+constexpr int context_count = longest_suffix + 2;
+
 /// From the most telling, the whole word, to the tag alone.
-std::array<WordId, longest_suffix + 2> contexts_of(std::string_view lower, Tag tag) {
-  std::array<WordId, longest_suffix + 2> contexts{mix(mix(hash_bytes(lower), "word"_w), static_cast<WordId>(tag))};
-  for (std::size_t size = 0; size <= longest_suffix; ++size) {
-    contexts[longest_suffix + 1 - size] =
-        mix(hash_bytes(lower.substr(lower.size() - std::min(size, lower.size()))), static_cast<WordId>(tag));
-  }
-  return contexts;
+WordId context_of(std::string_view lower, Tag tag, int rank) {
+  if (rank == 0) return mix(mix(hash_bytes(lower), "word"_w), static_cast<WordId>(tag));
+  const std::size_t size = std::min<std::size_t>(context_count - 1 - rank, lower.size());
+  return mix(hash_bytes(lower.substr(lower.size() - size)), static_cast<WordId>(tag));
 }
 
 Rule rule_for(std::string_view form, std::string_view lemma, Tag tag) {
@@ -42,7 +41,8 @@ void Lemmatiser::train(const std::vector<const Document*>& documents) {
     for (int token = 0; token < document->size(); ++token) {
       if (document->lemmas[token].empty()) continue;
       const Rule rule = rule_for(document->form(token), document->lemmas[token], document->tags[token]);
-      const auto contexts = contexts_of(lower_case(document->form(token)), document->tags[token]);
+      std::array<WordId, context_count> contexts{};
+      for (int i = 0; i < context_count; ++i) contexts[i] = context_of(lower_case(document->form(token)), document->tags[token], i);
       // Suffixes are for unknown words, which rare words predict best, so each word votes on them once.
       const bool is_new = !votes.contains(contexts[0]);
       for (int i = 0; i < (is_new ? count(contexts) : 1); ++i) {
@@ -66,8 +66,8 @@ void Lemmatiser::train(const std::vector<const Document*>& documents) {
 
 std::string Lemmatiser::lemma(std::string_view form, Tag tag) const {
   std::string lower = lower_case(form);
-  for (const WordId context : contexts_of(lower, tag)) {
-    const int found = contexts_[context];
+  for (int rank = 0; rank < context_count; ++rank) {
+    const int found = contexts_[context_of(lower, tag, rank)];
     if (found < 0) continue;
     const Rule& rule = rules_[found];
     const std::string_view base = rule.keeps_case != 0 ? form : lower;

@@ -68,7 +68,7 @@ class ConllParser {
       document_.tags.push_back(parse_tag(row.cell(conll_column::tag)));
       if (document_.tags.back() != Tag::other) document_.layers.add(Layer::tags);
       const std::string_view lemma = row.cell(conll_column::lemma);
-      document_.lemmas.emplace_back(is_placeholder(lemma) ? "" : lemma);
+      document_.lemmas.push_back(is_placeholder(lemma) ? "" : lemma);
       if (!is_placeholder(lemma)) document_.layers.add(Layer::lemmas);
       const std::string_view speaker = row.cell(conll_column::speaker);
       if (!is_placeholder(speaker)) document_.add_speech({token, token + 1}, speaker);

@@ -70,7 +70,7 @@ std::vector<std::pair<int, Column>> predicted_columns(const Document& document) 
   add(Layer::tags, conll_column::tag, [&](int token) { return tag_names[document.tags[token]]; });
   // OntoNotes lemmas are sparse, so an empty column beside real trees is left as it is.
   if (!document.layers.has(Layer::constituents))
-    add(Layer::lemmas, conll_column::lemma, [&](int token) { return std::string_view(document.lemmas[token]); });
+    add(Layer::lemmas, conll_column::lemma, [&](int token) { return document.lemmas[token]; });
   if (document.predicted.has(Layer::dependencies)) columns.emplace_back(conll_column::parse, tree_column(document));
   if (document.predicted.has(Layer::named_entities))
     columns.emplace_back(conll_column::named_entity, named_entity_column(document));

@@ -98,7 +98,7 @@ class ConlluParser {
 
     document_.tags.push_back(parse_tag(cells_[xpos]));
     if (document_.tags.back() != Tag::other) document_.layers.add(Layer::tags);
-    document_.lemmas.emplace_back(cells_[lemma] == "_" ? "" : cells_[lemma]);
+    document_.lemmas.push_back(cells_[lemma] == "_" ? "" : cells_[lemma]);
     if (cells_[lemma] != "_") document_.layers.add(Layer::lemmas);
     read_dependency();
     read_name_tag(token, misc_value("NER="));

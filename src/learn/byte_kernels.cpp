@@ -22,7 +22,9 @@ namespace {
 
 static_assert(tile_rows == wide::tile_rows && panel_width(Instructions::avx512) == wide::panel);
 
-RECONCILE_AVX2 float lowest_of(__m256 values) {
+constexpr float least_spread = 1e-6F;
+
+[[gnu::always_inline]] RECONCILE_AVX2 inline float lowest_of(__m256 values) {
   __m128 half = _mm_min_ps(_mm256_castps256_ps128(values), _mm256_extractf128_ps(values, 1));
   half = _mm_min_ps(half, _mm_movehl_ps(half, half));
   return _mm_cvtss_f32(_mm_min_ss(half, _mm_movehdup_ps(half)));
@@ -102,40 +104,63 @@ RECONCILE_AVX2 void multiply_narrow_tile(const Product& p, int first, int column
   }
 }
 
-RECONCILE_AVX2 ByteRows::Range quantise_with_avx2(const float* values, int size, std::uint8_t* bytes) {
-  constexpr int together = 16;
-  const int whole = size - size % together;
+/// What takes a value to its byte.
+struct Rounding {
+  float gain;
+  float offset;
+  ByteRows::Range range;
+};
+
+[[gnu::always_inline]] RECONCILE_AVX2 inline Rounding rounding_for(__m256 lows, __m256 highs) {
+  const float lowest = lowest_of(lows);
+  const float spread = -lowest_of(-highs) - lowest;
+  const float gain = 255 / spread;
+  return {gain, gain * -lowest, {lowest, spread * (1.0F / 255)}};
+}
+
+RECONCILE_AVX2 ByteRows::Range quantise_narrow(const float* values, int size, std::uint8_t* bytes) {
   __m256 lows = _mm256_setzero_ps();
-  __m256 highs = _mm256_set1_ps(1e-6F);
-  for (int i = 0; i < whole; i += together) {
+  __m256 highs = _mm256_set1_ps(least_spread);
+  for (int i = 0; i < size; i += matrix_alignment) {
     const __m256 first = _mm256_loadu_ps(values + i);
     const __m256 second = _mm256_loadu_ps(values + i + 8);
     lows = _mm256_min_ps(lows, _mm256_min_ps(first, second));
     highs = _mm256_max_ps(highs, _mm256_max_ps(first, second));
   }
-  for (int i = whole; i < size; ++i) {
-    lows = _mm256_min_ps(lows, _mm256_set1_ps(values[i]));
-    highs = _mm256_max_ps(highs, _mm256_set1_ps(values[i]));
-  }
-  const float lowest = lowest_of(lows);
-  const float spread = -lowest_of(-highs) - lowest;
-  const __m256 gain = _mm256_set1_ps(255 / spread);
-  const __m256 offset = gain * -lowest;
-  for (int i = 0; i < whole; i += together) {
+  const Rounding rounding = rounding_for(lows, highs);
+  const __m256 gain = _mm256_set1_ps(rounding.gain);
+  const __m256 offset = _mm256_set1_ps(rounding.offset);
+  for (int i = 0; i < size; i += matrix_alignment) {
     const __m256i shorts = _mm256_permute4x64_epi64(
         _mm256_packs_epi32(rounded(values + i, gain, offset), rounded(values + i + 8, gain, offset)), 0b11011000);
     _mm_storeu_si128(reinterpret_cast<__m128i*>(bytes + i),
                      _mm_packus_epi16(_mm256_castsi256_si128(shorts), _mm256_extracti128_si256(shorts, 1)));
   }
-  for (int i = whole; i < size; ++i)
-    bytes[i] = static_cast<std::uint8_t>(_mm_cvtss_si32(_mm_set_ss(values[i] * gain[0] + offset[0])));
-  return {lowest, spread * (1.0F / 255)};
+  return rounding.range;
+}
+
+// With masks that keep every lane, since GCC 12 warns of its own headers' plain forms.
+RECONCILE_AVX512 ByteRows::Range quantise_wide(const float* values, int size, std::uint8_t* bytes) {
+  constexpr __mmask16 all = 0xFFFF;
+  __m512 lows = _mm512_setzero_ps();
+  __m512 highs = _mm512_set1_ps(least_spread);
+  for (int i = 0; i < size; i += wide::lanes) {
+    lows = _mm512_maskz_min_ps(all, lows, _mm512_loadu_ps(values + i));
+    highs = _mm512_maskz_max_ps(all, highs, _mm512_loadu_ps(values + i));
+  }
+  const Rounding rounding = rounding_for(_mm256_min_ps(_mm512_extractf32x8_ps(lows, 0), _mm512_extractf32x8_ps(lows, 1)),
+                   _mm256_max_ps(_mm512_extractf32x8_ps(highs, 0), _mm512_extractf32x8_ps(highs, 1)));
+  for (int i = 0; i < size; i += wide::lanes) {
+    const __m512 scaled = _mm512_fmadd_ps(_mm512_loadu_ps(values + i), _mm512_set1_ps(rounding.gain), _mm512_set1_ps(rounding.offset));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(bytes + i), _mm512_maskz_cvtepi32_epi8(all, _mm512_maskz_cvtps_epi32(all, scaled)));
+  }
+  return rounding.range;
 }
 
 }  // namespace
 
-ByteRows::Range quantise(const float* values, int size, std::uint8_t* bytes) {
-  return quantise_with_avx2(values, size, bytes);
+ByteRows::Range quantise(const float* values, int size, std::uint8_t* bytes, Instructions instructions) {
+  return (instructions == Instructions::avx2 ? quantise_narrow : quantise_wide)(values, size, bytes);
 }
 
 void multiply(const Product& product, Instructions instructions) {
@@ -154,7 +179,7 @@ namespace reconcile {
 
 // Nothing is packed, so the other two are never called.
 Instructions best_instructions() { return Instructions::none; }
-ByteRows::Range bytes::quantise(const float*, int, std::uint8_t*) { return {}; }
+ByteRows::Range bytes::quantise(const float*, int, std::uint8_t*, Instructions) { return {}; }
 void bytes::multiply(const Product&, Instructions) {}
 
 }  // namespace reconcile

@@ -11,7 +11,8 @@ constexpr int step = 4;
 
 constexpr int panel_width(Instructions instructions) { return instructions == Instructions::avx2 ? 16 : 64; }
 
-ByteRows::Range quantise(const float* values, int size, std::uint8_t* bytes);
+/// `size` is a multiple of `matrix_alignment`.
+ByteRows::Range quantise(const float* values, int size, std::uint8_t* bytes, Instructions instructions);
 
 struct Product {
   const std::uint8_t* left;

@@ -17,14 +17,19 @@ int round_up(int value, int multiple) { return (value + multiple - 1) / multiple
 
 void ByteRows::reshape(int rows, int columns) {
   columns_ = columns;
-  stride_ = round_up(columns, bytes::step);
+  stride_ = round_up(columns, matrix_alignment);
   ranges_.resize(rows);
   // A kernel reads whole tiles.
   bytes_.resize(std::max(bytes_.size(), static_cast<std::size_t>(rows + bytes::tile_rows) * stride_));
 }
 
 void ByteRows::set(int row, const float* values) {
-  ranges_[row] = bytes::quantise(values, columns_, &bytes_[static_cast<std::size_t>(row) * stride_]);
+  if (columns_ < stride_) {
+    padded_.assign(values, values + columns_);
+    padded_.resize(stride_);
+    values = padded_.data();
+  }
+  ranges_[row] = bytes::quantise(values, stride_, &bytes_[static_cast<std::size_t>(row) * stride_], instructions_);
 }
 
 void ByteRows::assign(const Matrix& matrix) {
@@ -42,7 +47,7 @@ PackedMatrix::PackedMatrix(std::span<const std::int8_t> bytes, std::span<const f
   if (instructions == Instructions::none || bytes.empty()) return;
   const std::size_t inputs = bytes.size() / scales.size();
   const int panel = bytes::panel_width(instructions);
-  depth_ = round_up(static_cast<int>(inputs), bytes::step);
+  depth_ = round_up(static_cast<int>(inputs), matrix_alignment);
   panels_.resize(static_cast<std::size_t>(depth_) * round_up(count(scales), panel));
   for (std::size_t column = 0; column < scales.size(); ++column) {
     const std::span own = bytes.subspan(column * inputs, inputs);

@@ -52,7 +52,7 @@ Gender gender_of_word(const Context& context, int token, WordClass male_class, W
 
 Gender gender_of_name(const Context& context, const Profile& mention) {
   // A list goes by its first member.
-  const PersonName name = mention.is_coordination ? name_around(context, mention.root) : mention.person;
+  const PersonName name = mention.is_coordination ? name_around(context, mention.root) : mention.naming->person;
   // Where the parse makes a title the head, the resolvers know the mention only as that title.
   if (!name || (mention.head < name.words.begin && mention.name_type != NameType::person)) return Gender::unknown;
   if (name.words.begin > mention.range.begin) {
@@ -103,12 +103,16 @@ Number number_of(const Context& context, const Profile& mention) {
 }  // namespace
 
 const Meaning& MeaningCache::of(const Profile& mention) {
+  // The key holds all that `look_up` reads: "he" heads "he and I" too, which is no pronoun.
   const WordId key = meaning_of_type(mention.name_type) && !mention.is_pronoun()
                          ? static_cast<WordId>(mention.name_type)
-                         : mix(mention.head_word, static_cast<WordId>(context_.tag(mention.head)));
+                         : mix(mix(mention.head_word, static_cast<WordId>(context_.tag(mention.head))), static_cast<WordId>(mention.pronoun.group));
   const Meaning*& known = known_[key];
-  if (known == nullptr) known = context_.keep(std::vector{look_up(mention)}).data();
-  return *known;
+  if (known != nullptr) return *known;
+  const std::lock_guard lock(shared_.mutex);
+  const Meaning*& shared = shared_.known[key];
+  if (shared == nullptr) shared = context_.keep(look_up(mention));
+  return *(known = shared);
 }
 
 Meaning MeaningCache::look_up(const Profile& mention) {

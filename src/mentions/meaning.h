@@ -5,10 +5,15 @@
 
 namespace reconcile {
 
-/// Looks up each distinct head of a document once.
+struct SharedMeanings {
+  std::mutex mutex;
+  WordMap<const Meaning*> known;
+};
+
+/// Looks up each distinct head of a document once. Each thread has its own, and asks `shared` for what it lacks.
 class MeaningCache {
  public:
-  explicit MeaningCache(const Context& context) : context_(context) {}
+  MeaningCache(const Context& context, SharedMeanings& shared) : context_(context), shared_(shared) {}
   const Meaning& of(const Profile& mention);
 
  private:
@@ -16,6 +21,7 @@ class MeaningCache {
   [[nodiscard]] Meaning from_senses(std::span<const Synset> senses);
 
   const Context& context_;
+  SharedMeanings& shared_;
   WordMap<const Meaning*> known_;
   std::vector<Synset> path_;
   std::vector<Synset> ancestors_;

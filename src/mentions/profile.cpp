@@ -11,16 +11,16 @@ namespace {
 /// Words of a mention beyond this many are not compared, which keeps deeply nested phrases linear.
 constexpr int longest_compared = 100;
 constexpr int longest_known_name = 6;
-/// Large, since each block looks up its own nouns' meanings.
 constexpr int block_size = 8192;
 
 class Describer {
  public:
-  explicit Describer(const Context& context)
-      : context_(context), document_(context.document), tree_(context.tree), meanings_(context) {}
+  Describer(const Context& context, SharedMeanings& shared)
+      : context_(context), document_(context.document), tree_(context.tree), meanings_(context, shared) {}
 
   Profile describe(TokenRange range) {
-    Profile mention{.range = range};
+    naming_ = {};
+    Profile mention{.range = range, .naming = &naming_};
     const TokenRange compared{range.begin, std::min(range.end, range.begin + longest_compared)};
     find_head(mention, compared);
     mention.sentence = context_.sentence_of[mention.root];
@@ -29,7 +29,7 @@ class Describer {
     describe_kind(mention);
     describe_words(mention, compared);
     describe_label(mention);
-    mention.person = read_name(context_, mention);
+    naming_.person = read_name(context_, mention);
     if (mention.is_proper) describe_initials(mention);
     mention.meaning = &meanings_.of(mention);
     describe_agreement(context_, mention);
@@ -37,6 +37,8 @@ class Describer {
     cut_label(mention);
     show_holder_of_office(mention);
     describe_known(mention);
+    const bool has_name = mention.is_proper || naming_.person || naming_.text != 0 || !naming_.last_content.empty();
+    mention.naming = has_name ? context_.keep(naming_) : &no_naming;
     return mention;
   }
 
@@ -132,7 +134,7 @@ class Describer {
       mention.text = mix(mention.text, word);
       if (!context_.classes[token].has(WordClass::determiner) || tag == Tag::PRPS)
         mention.bare_text = mix(mention.bare_text, word);
-      if (mention.name.contains(token)) mention.name_text = mix(mention.name_text, word);
+      if (mention.name.contains(token)) naming_.text = mix(naming_.text, word);
       mention.has_digit_word = mention.has_digit_word || std::ranges::all_of(document_.form(token), is_ascii_digit);
       if (context_.name_of[token] != nothing) last_name = context_.name_of[token];
     }
@@ -142,9 +144,9 @@ class Describer {
 
     const auto is_content = [&](int token) { return is_content_word(token); };
     mention.content = words_where(range, is_content);
-    mention.name_content = words_where(mention.name, is_content);
+    naming_.content = words_where(mention.name, is_content);
     if (last_name != nothing)
-      mention.last_name_content = words_where(document_.named_entities[last_name].range, is_content);
+      naming_.last_content = words_where(document_.named_entities[last_name].range, is_content);
     if (mention.is_coordination) return;
     mention.modifiers = words_where({range.begin, mention.is_name ? mention.name.begin : mention.root}, [&](int token) {
       const Tag tag = context_.tag(token);
@@ -153,7 +155,7 @@ class Describer {
     });
   }
 
-  void describe_label(Profile& mention) const {
+  void describe_label(Profile& mention) {
     TokenRange& label = mention.label;
     label =
         mention.is_name ? mention.name : TokenRange{mention.range.begin, std::max(mention.head + 1, mention.name.end)};
@@ -173,8 +175,8 @@ class Describer {
     const bool has_article = label.size() > 1 && context_.word(label.begin) == "the"_w;
     const std::string name =
         lower_case(on_one_line(document_.phrase({label.begin + (has_article ? 1 : 0), label.end})));
-    mention.named_senses = context_.lexicon.senses[hash_bytes(name)];
-    mention.homelands =
+    naming_.senses = context_.lexicon.senses[hash_bytes(name)];
+    naming_.homelands =
         context_.lexicon
             .places[hash_bytes(name.ends_with("ns") || name.ends_with("is") ? name.substr(0, name.size() - 1) : name)];
   }
@@ -194,7 +196,7 @@ class Describer {
            mention.shown.begin < mention.head && is_adjective(context_.tag(mention.shown.begin)) &&
            !is_capitalised(document_.form(mention.shown.begin)))
       ++mention.shown.begin;
-    const int name = mention.person ? mention.person.words.begin : label.begin;
+    const int name = naming_.person ? naming_.person.words.begin : label.begin;
     const int before = label.begin - 1;
     if (mention.name_type != NameType::person || name <= label.begin || name >= label.end ||
         affix_of(context_.word(name - 1)).kind != AffixKind::rank)
@@ -252,7 +254,7 @@ class Describer {
     if (mention.animacy == Animacy::animate) mention.gender = Gender::either;
   }
 
-  void describe_initials(Profile& mention) const {
+  void describe_initials(const Profile& mention) {
     const TokenRange range = mention.name.size() > 0 ? mention.name : TokenRange{mention.range.begin, mention.head + 1};
     std::string initials;
     std::string short_initials;
@@ -265,13 +267,13 @@ class Describer {
       last_word = token;
     }
     if (initials.size() > 1) {
-      mention.initials = hash_bytes(initials);
-      mention.short_initials = hash_bytes(short_initials);
+      naming_.initials = hash_bytes(initials);
+      naming_.short_initials = hash_bytes(short_initials);
     } else if (last_word != nothing) {
       std::string letters(document_.form(last_word));
       std::erase_if(letters, [](char c) { return is_any(c, '.', '&'); });
       const bool in_capitals = std::ranges::all_of(letters, [](char c) { return c >= 'A' && c <= 'Z'; });
-      if (in_capitals && letters.size() > 1) mention.capitals = hash_bytes(letters);
+      if (in_capitals && letters.size() > 1) naming_.capitals = hash_bytes(letters);
     }
   }
 
@@ -279,18 +281,19 @@ class Describer {
   const Document& document_;
   const Tree& tree_;
   MeaningCache meanings_;
+  Naming naming_;
   std::vector<WordId> scratch_;
 };
 
 void mark_first_names(Profiles& mentions) {
   std::unordered_set<WordId> surnames;
   for (const Profile& mention : mentions) {
-    const PersonName& name = mention.person;
+    const PersonName& name = mention.naming->person;
     if (name.first != 0 || name.title.kind != AffixKind::none) surnames.insert(name.last);
   }
   for (Profile& mention : mentions) {
     mention.is_first_name =
-        mention.name_type == NameType::person && mention.person.is_whole && !surnames.contains(mention.person.last);
+        mention.name_type == NameType::person && mention.naming->person.is_whole && !surnames.contains(mention.naming->person.last);
   }
 }
 
@@ -298,11 +301,11 @@ void mark_first_names(Profiles& mentions) {
 void forget_gender_of_surnames(Profiles& mentions) {
   std::unordered_set<WordId> surnames;
   for (const Profile& mention : mentions) {
-    if (mention.person.first != 0) surnames.insert(mention.person.last);
+    if (mention.naming->person.first != 0) surnames.insert(mention.naming->person.last);
   }
-  for (const Profile& mention : mentions) surnames.erase(mention.person.first);
+  for (const Profile& mention : mentions) surnames.erase(mention.naming->person.first);
   for (Profile& mention : mentions) {
-    const bool is_bare_surname = mention.person && mention.range.size() == 1 && surnames.contains(mention.person.last);
+    const bool is_bare_surname = mention.naming->person && mention.range.size() == 1 && surnames.contains(mention.naming->person.last);
     if (is_bare_surname && is_any(mention.gender, Gender::masculine, Gender::feminine)) mention.gender = Gender::either;
   }
 }
@@ -313,7 +316,7 @@ Mention Profile::mention() const {
   const SemanticType meant = is_pronoun() ? SemanticType::unknown : meaning->type;
   const bool is_personal =
       is_any(pronoun.group, PronounGroup::he, PronounGroup::she, PronounGroup::i, PronounGroup::you);
-  const bool is_titled = is_proper && person.title.gender != Gender::unknown && person.words.begin > range.begin;
+  const bool is_titled = is_proper && naming->person.title.gender != Gender::unknown && naming->person.words.begin > range.begin;
   const EntityType denotes = is_personal || is_titled                       ? EntityType::person
                              : meant == SemanticType::organization          ? EntityType::organization
                              : meant == SemanticType::location              ? EntityType::place
@@ -329,8 +332,9 @@ Mention Profile::mention() const {
 
 Profiles describe_mentions(const Context& context, const std::vector<TokenRange>& ranges) {
   Profiles mentions(ranges.size());
+  SharedMeanings shared;
   for_each_block(count(ranges), block_size, [&](int begin, int end) {
-    Describer describer(context);
+    Describer describer(context, shared);
     for (int i = begin; i < end; ++i) mentions[i] = describer.describe(ranges[i]);
   });
   mark_outermost(mentions);

@@ -16,8 +16,8 @@ bool is_subject_of_copula(const Context& context, const Profile& subject, const 
 bool is_person_alias(const Profile& name, const Profile& other) {
   if (name.name_type != NameType::person || name.head_word != other.head_word) return false;
   const bool first_names_fit =
-      name.person.first == other.person.first || is_any(WordId{0}, name.person.first, other.person.first);
-  const bool last_names_fit = !name.person || !other.person || name.person.last == other.person.last;
+      name.naming->person.first == other.naming->person.first || is_any(WordId{0}, name.naming->person.first, other.naming->person.first);
+  const bool last_names_fit = !name.naming->person || !other.naming->person || name.naming->person.last == other.naming->person.last;
   return !other.is_coordination && !genders_clash(name.gender, other.gender) && first_names_fit && last_names_fit;
 }
 
@@ -47,17 +47,17 @@ bool are_coarguments(const Context& context, const Profile& a, const Profile& m)
 
 bool is_acronym(const Profile& a, const Profile& m) {
   const auto spells = [](const Profile& letters, const Profile& words) {
-    return letters.capitals != 0 && is_any(letters.capitals, words.initials, words.short_initials);
+    return letters.naming->capitals != 0 && is_any(letters.naming->capitals, words.naming->initials, words.naming->short_initials);
   };
   return spells(a, m) || spells(m, a);
 }
 
 bool is_alias(const Profile& a, const Profile& m) {
   if (a.is_pronoun() || m.is_pronoun() || a.range.overlaps(m.range) || are_namesakes(a, m)) return false;
-  if (a.name_text != 0 && a.name_text == m.name_text) return !genders_clash(a.gender, m.gender);
+  if (a.naming->text != 0 && a.naming->text == m.naming->text) return !genders_clash(a.gender, m.gender);
   const bool both_organizations = a.name_type == NameType::organization && m.name_type == NameType::organization;
   return is_person_alias(a, m) || is_person_alias(m, a) || is_acronym(a, m) ||
-         (both_organizations && !a.name_content.empty() && a.name_content == m.name_content);
+         (both_organizations && !a.naming->content.empty() && a.naming->content == m.naming->content);
 }
 
 bool is_demonym(const Profile& a, const Profile& m) {
@@ -66,8 +66,8 @@ bool is_demonym(const Profile& a, const Profile& m) {
   };
   // WordNet lists a state's abbreviations among its names.
   const bool is_one_place =
-      is_place(a.name_type) && is_place(m.name_type) && a.text != m.text && share(a.named_senses, m.named_senses);
-  return is_one_place || share(a.homelands, m.named_senses) || share(m.homelands, a.named_senses);
+      is_place(a.name_type) && is_place(m.name_type) && a.text != m.text && share(a.naming->senses, m.naming->senses);
+  return is_one_place || share(a.naming->homelands, m.naming->senses) || share(m.naming->homelands, a.naming->senses);
 }
 
 bool is_relative_pronoun_of(const Context& context, const Profile& a, const Profile& m) {

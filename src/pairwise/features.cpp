@@ -21,15 +21,15 @@ Value pro_str(const Pair& p) { return holds(same_head(p) && p.a.is_pronoun() && 
 Value word_overlap(const Pair& p) {
   return holds(p.a.content.intersects(p.m.content) && !p.a.is_name && !p.m.is_name && are_disjoint(p));
 }
-Value pn_substr(const Pair& p) { return both_names(p) ? holds(p.a.name_content.nests(p.m.name_content)) : undecided; }
+Value pn_substr(const Pair& p) { return both_names(p) ? holds(p.a.naming->content.nests(p.m.naming->content)) : undecided; }
 Value words_substr(const Pair& p) {
   return holds(p.a.content.nests(p.m.content) && are_disjoint(p) && are_comparable(p));
 }
 Value head_match(const Pair& p) { return holds(same_head(p)); }
 Value alias(const Pair& p) { return holds(p.is_alias); }
 Value contains_pn(const Pair& p) {
-  const WordSet& left = p.a.last_name_content;
-  const WordSet& right = p.m.last_name_content;
+  const WordSet& left = p.a.naming->last_content;
+  const WordSet& right = p.m.naming->last_content;
   return unless(!left.empty() && !right.empty() && !left.intersects(right) && !p.is_apposition && !p.is_alias &&
                 !p.is_predication);
 }
@@ -38,7 +38,7 @@ Value proper_noun(const Pair& p) {
                 !p.m.content.includes(p.a.content));
 }
 Value proper_name(const Pair& p) {
-  return unless(both_names(p) && !p.is_alias && !p.a.name_content.intersects(p.m.name_content));
+  return unless(both_names(p) && !p.is_alias && !p.a.naming->content.intersects(p.m.naming->content));
 }
 
 // Kinds of mention

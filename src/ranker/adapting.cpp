@@ -39,7 +39,7 @@ struct LinkCounts {
 
 LinkCounts count_links(const DocumentFeatures& described, const Entities& key) {
   const std::vector<int> entity_of = key_entities(described, key);
-  const std::vector<bool> is_live(described.size(), true);
+  const std::vector<float> even_odds(described.size(), 0);
   const auto constraints = [&](int m) { return EntityConstraints(described.context, described.mentions[m]); };
   std::vector<bool> has_begun(key.size());
   LinkCounts counts{links_in(key)};
@@ -49,7 +49,7 @@ LinkCounts count_links(const DocumentFeatures& described, const Entities& key) {
     has_begun[entity_of[m]] = true;
     if (is_first) continue;
     CandidatePairs pairs;
-    add_candidates(described, m, is_live, pairs);
+    add_candidates(described, m, even_odds, pairs);
     ++counts.between_mentions;
     const auto may_link = [&, own = constraints(m)](int a) {
       return entity_of[a] == entity_of[m] && constraints(a).conflict_with(own) != Conflict::certain;

@@ -7,6 +7,11 @@ namespace {
 
 constexpr int near_for_pronoun = 36;
 constexpr int near_for_noun = 24;
+/// The log odds of coreferring that a mention needs. It needs more for a pair that shares no word and is two sentences
+/// apart, and more again from three.
+constexpr float least_odds = -4;
+constexpr float least_odds_at_two = -2;
+constexpr float least_odds_from_three = -1;
 
 bool are_compatible(const DocumentFeatures& described, int antecedent, int anaphor) {
   const Profile& a = described.mentions[antecedent];
@@ -17,10 +22,14 @@ bool are_compatible(const DocumentFeatures& described, int antecedent, int anaph
 }
 
 /// Pairs that disagree so plainly that scoring them changes nothing.
-bool is_hopeless(const DocumentFeatures& described, int antecedent, int anaphor) {
+bool is_hopeless(const DocumentFeatures& described, int antecedent, int anaphor, std::span<const float> in_chain) {
   const Profile& a = described.mentions[antecedent];
   const Profile& m = described.mentions[anaphor];
   if (described.facts[antecedent].lemma == described.facts[anaphor].lemma) return false;
+  const int apart = m.sentence - a.sentence;
+  const float needed = apart == 2 ? least_odds_at_two : least_odds_from_three;
+  const auto is_unlikely = [&](int of) { return in_chain[of] < needed && !described.mentions[of].is_pronoun(); };
+  if (apart >= 2 && (is_unlikely(antecedent) || is_unlikely(anaphor)) && !a.content.intersects(m.content)) return true;
   if (a.is_pronoun() && m.is_pronoun())
     return a.pronoun.group != m.pronoun.group && !a.is_speech_pronoun() && !m.is_speech_pronoun();
   // The name finder's types, and so a name's animacy, are often wrong.
@@ -37,7 +46,11 @@ bool is_hopeless(const DocumentFeatures& described, int antecedent, int anaphor)
 
 }  // namespace
 
-void add_candidates(const DocumentFeatures& described, int anaphor, const std::vector<bool>& is_live,
+bool is_live(const DocumentFeatures& described, int mention, float in_chain) {
+  return in_chain > least_odds || described.source == MentionSource::given || described.mentions[mention].is_pronoun();
+}
+
+void add_candidates(const DocumentFeatures& described, int anaphor, std::span<const float> in_chain,
                     CandidatePairs& found) {
   const Profiles& mentions = described.mentions;
   const Profile& m = mentions[anaphor];
@@ -50,15 +63,14 @@ void add_candidates(const DocumentFeatures& described, int anaphor, const std::v
   std::ranges::sort(far, std::greater());
   far.erase(std::unique(far.begin(), far.end()), far.end());
 
+  found.rows.resize((found.antecedents.size() + (anaphor - nearest) + far.size()) * pair_feature_count);
   NearerCandidates nearer;
   const bool prunes = described.breadth == Breadth::narrow && described.source != MentionSource::given;
   const auto consider = [&](int antecedent) {
     const bool compatible = are_compatible(described, antecedent, anaphor);
-    if (is_live.empty() || (is_live[antecedent] && !(prunes && is_hopeless(described, antecedent, anaphor)))) {
+    if (in_chain.empty() || (is_live(described, antecedent, in_chain[antecedent]) && !(prunes && is_hopeless(described, antecedent, anaphor, in_chain)))) {
+      describe_pair(described, antecedent, anaphor, compatible, nearer, &found.rows[found.antecedents.size() * pair_feature_count]);
       found.antecedents.push_back(antecedent);
-      found.rows.resize(found.rows.size() + pair_feature_count);
-      describe_pair(described, antecedent, anaphor, compatible, nearer,
-                    &found.rows[found.rows.size() - pair_feature_count]);
     }
     nearer.compatible += compatible ? 1 : 0;
     nearer.compatible_nouns += compatible && !mentions[antecedent].is_pronoun() ? 1 : 0;
@@ -67,6 +79,7 @@ void add_candidates(const DocumentFeatures& described, int anaphor, const std::v
   };
   for (int antecedent = anaphor - 1; antecedent >= nearest; --antecedent) consider(antecedent);
   std::ranges::for_each(far, consider);
+  found.rows.resize(found.antecedents.size() * pair_feature_count);
 }
 
 }  // namespace reconcile::ranker

@@ -42,7 +42,7 @@ PersonName cast_name(const Context& context, const Profile& mention) {
   const int last = mention.label.last();
   if (mention.is_coordination || mention.voice.is_quoted() || mention.label.size() != 2 ||
       context.word(last - 1) != "my"_w || !context.classes[last].has(WordClass::male_noun, WordClass::female_noun))
-    return mention.person.is_whole ? mention.person : PersonName{};
+    return mention.naming->person.is_whole ? mention.naming->person : PersonName{};
   return {.words = mention.label, .title = {.gender = mention.gender}, .last = mix("my"_w, context.word(last))};
 }
 

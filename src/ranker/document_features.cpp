@@ -201,8 +201,8 @@ void DocumentFeatures::index_far_antecedents() {
         (kind == definite && m.animacy == Animacy::animate))
       recall("people"_w + 1);
     if (is_any(kind, other_name, definite, demonstrative, possessed)) recall("names"_w + 1);
-    const WordId initials = m.capitals != 0 ? m.capitals : m.initials;
-    if (m.is_proper) std::ranges::for_each(m.name_content.empty() ? m.content : m.name_content, recall);
+    const WordId initials = m.naming->capitals != 0 ? m.naming->capitals : m.naming->initials;
+    if (m.is_proper) std::ranges::for_each(m.naming->content.empty() ? m.content : m.naming->content, recall);
     if (initials != 0) recall(initials);
 
     remember(own, i, 8, m.is_pronoun() ? 2 : 3);
@@ -210,7 +210,7 @@ void DocumentFeatures::index_far_antecedents() {
     if (kind == person_name) remember("people"_w + 1, i, 6, 1);
     if (kind == other_name) remember("names"_w + 1, i, 8, 1);
     if (initials != 0) remember(initials, i, 2, 1);
-    for (const WordId word : m.is_proper ? m.name_content : WordSet()) {
+    for (const WordId word : m.is_proper ? m.naming->content : WordSet()) {
       if (word != own) remember(word, i, 8, 1);
     }
   }

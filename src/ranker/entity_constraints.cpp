@@ -10,14 +10,14 @@ bool differ(std::string_view left, std::string_view right) {
 }  // namespace
 
 EntityConstraints::EntityConstraints(const Context& context, const Profile& mention)
-    : lexicon_(&context.lexicon), has_noun_(!mention.is_pronoun()), marks_(mention.person.marks) {
+    : context_(&context), has_noun_(!mention.is_pronoun()), marks_(mention.naming->person.marks) {
   if (mention.is_pronoun() && mention.pronoun.person() == 3) called_ = bit_of(mention.pronoun.group);
   if (!mention.is_pronoun() && !mention.is_coordination) read_distinction(context, mention);
-  if (mention.name_type == NameType::person && mention.person) take_name(context.document, mention.person);
+  if (mention.name_type == NameType::person && mention.naming->person) take_name(mention.naming->person);
   // A lone surname may be spelt like a first name, and a noun's first sense may mislead, so neither settles gender.
   const bool is_gendered_noun =
       !mention.is_proper && context.classes[mention.head].has(WordClass::male_noun, WordClass::female_noun);
-  const bool gender_is_sure = mention.is_pronoun() || is_gendered_noun || !surname_.empty() || mention.is_first_name;
+  const bool gender_is_sure = mention.is_pronoun() || is_gendered_noun || surname_ != nothing || mention.is_first_name;
   if (gender_is_sure && mention.gender == Gender::masculine) traits_ |= male;
   if (gender_is_sure && mention.gender == Gender::feminine) traits_ |= female;
   if (mention.voice.turn != nothing && mention.is(PronounGroup::i)) speaker_ = mention.voice.id;
@@ -55,15 +55,13 @@ bool EntityConstraints::contrasts_with(const EntityConstraints& other) const {
   const Distinction& own = distinction_;
   const Distinction& theirs = other.distinction_;
   if (own.head == 0 || own.head != theirs.head || own.word == theirs.word) return false;
-  return (own.series != 0 && own.series == theirs.series) || lexicon_->are_antonyms(own.word, theirs.word);
+  return (own.series != 0 && own.series == theirs.series) || context_->lexicon.are_antonyms(own.word, theirs.word);
 }
 
-void EntityConstraints::take_name(const Document& document, const PersonName& name) {
-  const std::string_view last = document.form(name.words.last());
-  (name.words.size() > 1 || name.title.precedes_surname ? surname_ : lone_name_) = last;
-  if (name.first != 0) first_name_ = document.form(name.words.begin);
-  for (int token = name.words.begin + 1; token < name.words.last(); ++token)
-    middle_names_.push_back(document.form(token));
+void EntityConstraints::take_name(const PersonName& name) {
+  (name.words.size() > 1 || name.title.precedes_surname ? surname_ : lone_name_) = name.words.last();
+  if (name.first != 0) first_name_ = name.words.begin;
+  if (name.words.size() > 2) middle_names_ = {name.words.begin + 1, name.words.last()};
 }
 
 bool EntityConstraints::is_other_party_than(const EntityConstraints& other) const {
@@ -72,21 +70,22 @@ bool EntityConstraints::is_other_party_than(const EntityConstraints& other) cons
 }
 
 bool EntityConstraints::answers_to(std::string_view name) const {
-  const auto fits = [&](std::string_view own) { return !own.empty() && may_be_one_name(own, name); };
-  return fits(first_name_) || fits(surname_) || fits(lone_name_) || std::ranges::any_of(middle_names_, fits);
+  const auto fits = [&](int own) { return own != nothing && may_be_one_name(form(own), name); };
+  for (int token = middle_names_.begin; token < middle_names_.end; ++token) {
+    if (fits(token)) return true;
+  }
+  return fits(first_name_) || fits(surname_) || fits(lone_name_);
 }
 
 bool EntityConstraints::has_other_name_than(const EntityConstraints& other) const {
-  const auto is_foreign = [&](std::string_view own, std::string_view theirs) {
-    return differ(own, theirs) && !other.answers_to(own) && !answers_to(theirs);
+  if (!has_name() || !other.has_name()) return false;
+  const auto is_foreign = [&](int own, int theirs) {
+    return differ(form(own), form(theirs)) && !other.answers_to(form(own)) && !answers_to(form(theirs));
   };
   if (is_foreign(first_name_, other.first_name_) || is_foreign(surname_, other.surname_)) return true;
   // "Anna" and "Dr. Berg" may be one, but until a full name says so a merge is more often wrong than right.
-  const auto is_shared = [&](std::string_view name) {
-    return !name.empty() && (other.answers_to(name) && answers_to(name));
-  };
-  return has_name() && other.has_name() &&
-         std::ranges::none_of(
+  const auto is_shared = [&](int name) { return name != nothing && other.answers_to(form(name)) && answers_to(form(name)); };
+  return std::ranges::none_of(
              std::array{first_name_, surname_, lone_name_, other.first_name_, other.surname_, other.lone_name_},
              is_shared);
 }
@@ -133,6 +132,7 @@ void EntityConstraints::know_as(int character, Gender gender, const KnownEntity&
 
 void EntityConstraints::absorb(const EntityConstraints& other) {
   if (other.is_known_) std::tie(is_known_, character_, pronouns_) = std::tuple(true, other.character_, other.pronouns_);
+  if (context_ == nullptr) context_ = other.context_;
   called_ |= other.called_;
   has_noun_ = has_noun_ || other.has_noun_;
   if (character_ == nothing) character_ = other.character_;
@@ -144,10 +144,10 @@ void EntityConstraints::absorb(const EntityConstraints& other) {
     if (std::ranges::count(addressed_by_, speaker) == 0) addressed_by_.push_back(speaker);
   }
   if (distinction_.head == 0) distinction_ = other.distinction_;
-  if (first_name_.empty()) first_name_ = other.first_name_;
-  if (surname_.empty()) surname_ = other.surname_;
-  if (lone_name_.empty()) lone_name_ = other.lone_name_;
-  if (middle_names_.empty()) middle_names_ = other.middle_names_;
+  if (first_name_ == nothing) first_name_ = other.first_name_;
+  if (surname_ == nothing) surname_ = other.surname_;
+  if (lone_name_ == nothing) lone_name_ = other.lone_name_;
+  if (middle_names_.size() == 0) middle_names_ = other.middle_names_;
 }
 
 }  // namespace reconcile::ranker

@@ -20,7 +20,7 @@ class EntityConstraints {
   [[nodiscard]] bool conflicts_with(const EntityConstraints& other) const {
     return conflict_with(other) != Conflict::none;
   }
-  [[nodiscard]] bool has_name() const { return !surname_.empty() || !lone_name_.empty(); }
+  [[nodiscard]] bool has_name() const { return surname_ != nothing || lone_name_ != nothing; }
   void absorb(const EntityConstraints& other);
   /// Two characters never meet, and what the cast knows of one replaces what a single name suggests.
   void cast_as(int character, Gender gender);
@@ -42,8 +42,9 @@ class EntityConstraints {
     lifeless = 128,
     cast = 256
   };
-  void take_name(const Document& document, const PersonName& name);
+  void take_name(const PersonName& name);
   [[nodiscard]] bool has_other_name_than(const EntityConstraints& other) const;
+  [[nodiscard]] std::string_view form(int token) const { return token == nothing ? "" : context_->document.form(token); }
   [[nodiscard]] bool answers_to(std::string_view name) const;
 
   void read_distinction(const Context& context, const Profile& mention);
@@ -58,7 +59,7 @@ class EntityConstraints {
 
   [[nodiscard]] bool is_other_party_than(const EntityConstraints& other) const;
 
-  const Lexicon* lexicon_ = nullptr;
+  const Context* context_ = nullptr;
   WordId speaker_ = 0;                ///< Whose "I" it is, where turns say so.
   std::vector<WordId> addressed_by_;  ///< The speakers who call it "you".
   Distinction distinction_;
@@ -70,10 +71,10 @@ class EntityConstraints {
   bool is_known_ = false;
   bool has_noun_ = false;
   NameMarks marks_;
-  std::string_view first_name_;
-  std::string_view surname_;
-  std::string_view lone_name_;  ///< Which of the two it is, is not known.
-  std::vector<std::string_view> middle_names_;
+  int first_name_ = nothing;  ///< Tokens, since a book has very many of these.
+  int surname_ = nothing;
+  int lone_name_ = nothing;  ///< Which of the two it is, is not known.
+  TokenRange middle_names_;
 };
 
 }  // namespace reconcile::ranker

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cmath>
-#include <unordered_map>
+#include <deque>
 
 #include "links.h"
+#include "reconcile/core/word_map.h"
 
 namespace reconcile::ranker {
 
@@ -70,16 +71,15 @@ class Histories {
   /// The people mentioned last.
   [[nodiscard]] const std::vector<int>& people() const { return people_; }
   [[nodiscard]] int times_called(int entity, WordId head) const {
-    const auto found = heads_.find(mix(head, entity));
-    return found == heads_.end() ? 0 : found->second;
+    return heads_.value_or(mix(head, entity), 0);
   }
 
  private:
   static constexpr int remembered = 24;
 
-  std::vector<History> all_;
+  std::deque<History> all_;
   std::vector<int> people_;
-  std::unordered_map<WordId, int> heads_;
+  WordMap<int> heads_;
 };
 
 }  // namespace reconcile::ranker

@@ -16,7 +16,7 @@ void spread_names(const DocumentFeatures& described, std::vector<int>& entity_of
     for (int other = 0; other < described.size() && labelled[m] != nothing && described.mentions[m].is_proper;
          ++other) {
       if (entity_of[other] == nothing &&
-          described.mentions[other].name_content.nests(described.mentions[m].name_content))
+          described.mentions[other].naming->content.nests(described.mentions[m].naming->content))
         entity_of[other] = labelled[m];
     }
   }

@@ -132,7 +132,7 @@ class NarratorFinder {
         sections_[section].selves.push_back(m);
         ++selves_;
       }
-      if (!mention.person) continue;
+      if (!mention.naming->person) continue;
       const int character = cast_.character_of[m];
       if (is_signature(mention)) {
         give_heading(section - (is_heading_[mention.paragraph] ? 1 : 0), -1, signer(m));
@@ -153,10 +153,10 @@ class NarratorFinder {
   int signer(int signature) {
     int& character = cast_.character_of[signature];
     if (character != nothing) return character;
-    const PersonName& name = speeches_.mentions[signature].person;
+    const PersonName& name = speeches_.mentions[signature].naming->person;
     const auto [known, is_new] = signers_.try_emplace(name.last, count(cast_.genders));
     for (int m = 0; is_new && m < count(cast_.character_of); ++m) {
-      const PersonName& other = speeches_.mentions[m].person;
+      const PersonName& other = speeches_.mentions[m].naming->person;
       const bool is_surname = other.last == name.last && other.first == 0 && other.title.kind == AffixKind::none;
       if (is_surname && cast_.character_of[m] != nothing) known->second = cast_.character_of[m];
     }

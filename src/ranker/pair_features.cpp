@@ -225,7 +225,7 @@ auto names(const Pair& p) {
   const Profile& a = p.a;
   const Profile& m = p.m;
   return combine(p.are_nouns && (a.is_proper || m.is_proper) && is_alias(a, m), p.are_names && is_demonym(a, m),
-                 a.name_content.nests(m.name_content), a.content.contains(m.head_word), m.content.contains(a.head_word),
+                 a.naming->content.nests(m.naming->content), a.content.contains(m.head_word), m.content.contains(a.head_word),
                  p.are_names, a.name_type == m.name_type, a.range.nests(m.range), m.name_type == NameType::person);
 }
 
@@ -255,7 +255,7 @@ auto wordnet(const Pair& p) {
   const bool compares = p.are_nouns && !p.same_lemma && !p.m.is_name;
   const auto is_instance = [&](Synset sense) { return is_kind_of(p.context.lexicon, sense, m); };
   return combine(compares && a.sense_set.intersects(m.sense_set), compares && a.ancestors.intersects(m.sense_set),
-                 compares && std::ranges::any_of(p.a.named_senses, is_instance),
+                 compares && std::ranges::any_of(p.a.naming->senses, is_instance),
                  a.type != SemanticType::unknown && a.type == m.type, p.a.is_proper, p.kind);
 }
 

@@ -9,8 +9,6 @@ namespace reconcile::ranker {
 namespace {
 
 constexpr int block_size = 96;
-/// Log odds of coreferring, below which a mention is pruned.
-constexpr float pruning_odds = -4;
 constexpr float least_probability = 1e-4F;
 /// Enough for many threads, and few enough that their projections take a few megabytes.
 constexpr int passages_at_once = 32;
@@ -26,18 +24,16 @@ class RankingMaker {
 
   /// `projected` has a row for each of the next mentions.
   void add(const Matrix& projected, const PairScorer& score) {
-    const int first = count(is_live_);
+    const int first = count(ranking.in_chain);
     const bool is_supplied = described_.source != MentionSource::predicted;
     for (int row = 0; row < projected.rows; ++row) {
-      is_live_.push_back(described_.source == MentionSource::given || described_.mentions[first + row].is_pronoun() ||
-                         projected[row][Network::in_chain] > pruning_odds);
       ranking.is_referring.push_back(is_supplied || projected[row][Network::referring] > 0);
       ranking.in_chain.push_back(projected[row][Network::in_chain]);
     }
     for_each_block(projected.rows, block_size, [&](int begin, int end) {
       Space space;
       for (int m = first + begin; m < first + end; ++m) {
-        if (is_live_[m] && !(options_.skips && options_.skips(m)))
+        if (is_live(described_, m, ranking.in_chain[m]) && !(options_.skips && options_.skips(m)))
           rank(m, projected[m - first][Network::new_entity], score, space);
       }
     });
@@ -56,7 +52,7 @@ class RankingMaker {
     auto& [pairs, scores, choices] = space;
     pairs.antecedents.clear();
     pairs.rows.clear();
-    add_candidates(described_, m, is_live_, pairs);
+    add_candidates(described_, m, ranking.in_chain, pairs);
     scores.assign(pairs.size() + 1, as_new);
     score(m, pairs, scores.data());
     softmax(scores.data(), count(scores));
@@ -70,7 +66,6 @@ class RankingMaker {
 
   const DocumentFeatures& described_;
   const RankOptions& options_;
-  std::vector<bool> is_live_;
 };
 
 /// The projections of the mentions in hand, and of the earlier ones that may still be candidates.

@@ -178,7 +178,7 @@ void ReferentFeatures::add_last_noun(Option& o) const {
   o.add("meaning"_w, noun.meaning->first_class, noun.name_type, noun.number);
   o.add("is called"_w, speech != nothing && std::ranges::count(speeches_.all[speech].vocatives, last) > 0, o.known,
         speech == o.speech);
-  if (!o.mention.is_pronoun()) o.add("titled"_w, o.mention.head_word, first.person.title.kind);
+  if (!o.mention.is_pronoun()) o.add("titled"_w, o.mention.head_word, first.naming->person.title.kind);
 }
 
 }  // namespace reconcile::ranker

@@ -96,7 +96,7 @@ class TermBinder {
     // What is defined twice, or goes by an earlier term, is still one thing.
     int& declared = ties_[meant_].declared;
     const Profile& phrase = mentions_[meant_];
-    const WordId name = definition.long_form.size() > 0 ? key_of(definition.term.last()) : phrase.name_text;
+    const WordId name = definition.long_form.size() > 0 ? key_of(definition.term.last()) : phrase.naming->text;
     if (declared == nothing) declared = name == 0 ? meant_ : first_defined_.try_emplace(name, meant_).first->second;
     if (declared != meant_ && ties_[meant_].antecedent == nothing)
       ties_[meant_] = {declared, declared_probability, declared};
@@ -174,23 +174,23 @@ void tie_nicknames(const DocumentFeatures& described, const speakers::SpeakerMod
   std::map<WordId, int> first_alone;
   std::map<WordId, int> in_full;
   for (int m = 0; m < described.size(); ++m) {
-    const PersonName& name = described.mentions[m].person;
+    const PersonName& name = described.mentions[m].naming->person;
     if (!name || !name.is_whole) continue;
     if (name.first == 0) first_alone.try_emplace(name.last, m);
     for (const WordId word : {name.first, name.last}) in_full[word] += name.first == 0 ? 0 : 1;
   }
   for (const auto& [nickname, m] : first_alone) {
     const Profile& mention = described.mentions[m];
-    if (in_full[nickname] > 0 || mention.person.title.kind != AffixKind::none || ties[m].antecedent != nothing)
+    if (in_full[nickname] > 0 || mention.naming->person.title.kind != AffixKind::none || ties[m].antecedent != nothing)
       continue;
     int bearer = nothing;
     bool is_clear = true;
     for (int a = m - 1; a >= std::max(0, m - reach); --a) {
       const Profile& full = described.mentions[a];
-      if (full.person.first == 0 || !model.is_nickname(full.person.first, nickname)) continue;
-      is_clear = is_clear && !first_alone.contains(full.person.first) && full.sentence != mention.sentence &&
+      if (full.naming->person.first == 0 || !model.is_nickname(full.naming->person.first, nickname)) continue;
+      is_clear = is_clear && !first_alone.contains(full.naming->person.first) && full.sentence != mention.sentence &&
                  !genders_clash(full.gender, mention.gender) &&
-                 (bearer == nothing || described.mentions[bearer].person.last == full.person.last);
+                 (bearer == nothing || described.mentions[bearer].naming->person.last == full.naming->person.last);
       if (bearer == nothing) bearer = a;
     }
     if (bearer != nothing && is_clear) ties[m] = {bearer, customary_probability};

@@ -46,7 +46,7 @@ void add_word_net(const Context& context, const Profile& a, const Profile& m, Wo
   list.add("shared hypernym", std::min(sense_distance(left, right), 8), types);
   list.add("categories", left.category, right.category);
   list.add("named hypernym",
-           std::ranges::any_of(a.named_senses, [&](Synset named) { return is_kind_of(context.lexicon, named, right); }),
+           std::ranges::any_of(a.naming->senses, [&](Synset named) { return is_kind_of(context.lexicon, named, right); }),
            kind_of(m));
 }
 
@@ -122,7 +122,7 @@ void pair_features(const Context& context, const Profiles& mentions, int anteced
     list.add("substring", a.content.nests(m.content), a.content.intersects(m.content), types, a.range.nests(m.range));
     list.add("head inside", a.content.contains(m.head_word), m.content.contains(a.head_word), types,
              a.name_type == m.name_type, a.range.nests(m.range));
-    list.add("name part", a.name_content.nests(m.name_content), a.name_type, m.name_type);
+    list.add("name part", a.naming->content.nests(m.naming->content), a.name_type, m.name_type);
     list.add("alias", is_alias(a, m), is_demonym(a, m));
   }
   if (wants(FeatureGroup::agreement)) {

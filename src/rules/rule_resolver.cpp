@@ -72,7 +72,7 @@ class RuleResolver {
 
   [[nodiscard]] int for_noun_phrase(int anaphor) const {
     const Profile& m = mentions_[anaphor];
-    const bool holds_name = !m.last_name_content.empty();
+    const bool holds_name = !m.naming->last_content.empty();
     const bool is_definite =
         !holds_name && is_any(m.determiner, Determiner::the, Determiner::demonstrative, Determiner::possessive);
     if (is_definite ? is_unique(m) : is_lone_title(m)) return nothing;

@@ -40,7 +40,7 @@ Clusters::Clusters(const Profiles& mentions) : mentions_(mentions) {
                          .attributes = Attributes::of(mention),
                          .words = {mention.content.begin(), mention.content.end()},
                          .has_noun = !mention.is_pronoun(),
-                         .marks = {mention.person.marks.military_rank, mention.person.marks.generation}});
+                         .marks = {mention.naming->person.marks.military_rank, mention.naming->person.marks.generation}});
   }
   next_member_ = id_;
 }

@@ -46,12 +46,12 @@ std::vector<Person> describe_people(const Speeches& speeches, const Linking& lin
     const Profile& mention = speeches.mentions[m];
     Person& person = people[linking.entity_of[m]];
     ++person.mentions;
-    person.as_person += mention.animacy == Animacy::animate || mention.person.title.is_title();
+    person.as_person += mention.animacy == Animacy::animate || mention.naming->person.title.is_title();
     person.names += mention.is_proper;
     person.nouns += !mention.is_pronoun();
     person.plurals += mention.number == Number::plural;
     person.narrates += mention.is(PronounGroup::i) && speeches.around(m) == nothing;
-    const int weight = mention.person.title.gender != Gender::unknown ? 3 : 1;
+    const int weight = mention.naming->person.title.gender != Gender::unknown ? 3 : 1;
     person.masculine += mention.gender == Gender::masculine ? weight : 0;
     person.feminine += mention.gender == Gender::feminine ? weight : 0;
   }

@@ -25,7 +25,7 @@ Speeches::Speeches(const Context& document, const Profiles& profiles, std::vecto
     if (is_verb(context.tag(mention.head)) || (mention_of_token_[mention.root] != nothing && mention.is_coordination))
       continue;
     mention_of_token_[mention.root] = m;
-    for (int token = mention.person.words.begin; token < mention.person.words.end; ++token) {
+    for (int token = mention.naming->person.words.begin; token < mention.naming->person.words.end; ++token) {
       if (mention.range.contains(token)) mention_of_token_[token] = m;
     }
   }
@@ -158,9 +158,9 @@ void Speeches::find_hearer(Speech& speech) const {
 
 bool Speeches::is_vocative(const Profile& mention, const Speech& speech) const {
   constexpr int longest = 6;
-  const bool may_be_person = mention.person || mention.animacy == Animacy::animate;
+  const bool may_be_person = mention.naming->person || mention.animacy == Animacy::animate;
   if (mention.is_pronoun() || mention.is_coordination || !may_be_person) return false;
-  TokenRange range = mention.person ? mention.person.words : TokenRange{mention.head, mention.head + 1};
+  TokenRange range = mention.naming->person ? mention.naming->person.words : TokenRange{mention.head, mention.head + 1};
   const auto is_lead_in = [&](int token) {
     return context.classes[token].is_title() || is_adjective(context.tag(token)) ||
            is_any(context.word(token), "my"_w, "dear"_w, "oh"_w, "o"_w, "hello"_w, "hi"_w);

@@ -24,7 +24,7 @@ void derive_layers(Document& document) {
     document.layers.add(Layer::dependencies);
   }
   if (document.paragraphs.empty()) document.paragraphs = paragraphs_from_turns(document);
-  document.lemmas.resize(document.size());
+  document.lemmas.pad_to(document.size());
   document.quotations = find_quotations(document);
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "reconcile/core/labels.h"
+#include "reconcile/core/string_list.h"
 
 namespace reconcile {
 
@@ -138,7 +139,7 @@ struct Document {
   std::vector<TokenRange> sentences;
   std::vector<TokenRange> paragraphs;
   std::vector<Tag> tags;
-  std::vector<std::string> lemmas;
+  StringList lemmas;
   std::vector<Constituent> constituents;  ///< Parents before children.
   std::vector<Dependency> dependencies;
   std::vector<NamedEntity> named_entities;  ///< Never overlapping.

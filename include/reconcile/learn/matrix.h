@@ -101,11 +101,13 @@ struct ByteMatrix {
   void add_row_to(float* sum, int row, float weight = 1) const;
   /// Sets each row of `sums` from its equal share of `picked`, passing over any of -1.
   void sum_rows(std::span<const int> picked, Matrix& sums) const;
-  /// Starts bringing a row into the cache, unless it is -1.
-  void prefetch(int row) const {
+  /// Starts bringing a row into the cache, unless it is -1. GCC would drop a call to it, as having no effect.
+  [[gnu::always_inline]] void prefetch(int row) const {
     if (row < 0) return;
     const std::int8_t* bytes = values.data() + static_cast<std::size_t>(row) * columns;
-    for (const void* place : std::initializer_list<const void*>{&scales[row], bytes, bytes + columns - 1}) __builtin_prefetch(place);
+    __builtin_prefetch(&scales[row]);
+    __builtin_prefetch(bytes);
+    __builtin_prefetch(bytes + columns - 1);
   }
   void set_row(int row, const float* floats, float largest = INT8_MAX);
   [[nodiscard]] float dot_rows(int row, const ByteMatrix& other, int other_row) const;

@@ -25,20 +25,22 @@ class ByteRows {
     float step;
   };
 
+  explicit ByteRows(Instructions instructions = best_instructions()) : instructions_(instructions) {}
+
   void reshape(int rows, int columns);
   void set(int row, const float* values);
   void assign(const Matrix& matrix);
 
-  [[nodiscard]] int rows() const { return static_cast<int>(ranges_.size()); }
-  [[nodiscard]] int stride() const { return stride_; }
   const std::uint8_t* operator[](int row) const { return &bytes_[static_cast<std::size_t>(row) * stride_]; }
   [[nodiscard]] const Range& range(int row) const { return ranges_[row]; }
 
  private:
+  Instructions instructions_;
   int columns_ = 0;
   int stride_ = 0;
   AlignedVector<std::uint8_t> bytes_;
   std::vector<Range> ranges_;
+  std::vector<float> padded_;
 };
 
 /// The right side, laid out for this processor. Without AVX2 it stays empty.

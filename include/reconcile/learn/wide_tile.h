@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <cstring>
 
-#define RECONCILE_AVX512 __attribute__((target("avx512f,avx512bw,avx512vl,avx512dq")))
+#define RECONCILE_AVX512 __attribute__((target("fma,avx512f,avx512bw,avx512vl,avx512dq")))
 
 // The inner loop of integer products on AVX-512: six rows by 64 columns, whose sums fill 24 of the 32 registers.
 namespace reconcile::wide {

@@ -55,11 +55,14 @@ class Context {
   /// A copy that lives as long as the context, without an allocation of its own.
   template <class T>
   std::span<const T> keep(const std::vector<T>& items) const {
-    if (items.empty()) return {};
+    return items.empty() ? std::span<const T>() : std::span(keep(items[0], items.size()), items.size());
+  }
+  template <class T>
+  const T* keep(const T& first, std::size_t size = 1) const {
     const std::lock_guard lock(arena_mutex_);
-    T* copy = static_cast<T*>(arena_.allocate(items.size() * sizeof(T), alignof(T)));
-    std::ranges::copy(items, copy);
-    return {copy, items.size()};
+    T* copy = static_cast<T*>(arena_.allocate(size * sizeof(T), alignof(T)));
+    std::uninitialized_copy_n(&first, size, copy);
+    return copy;
   }
 
  private:

@@ -28,6 +28,20 @@ struct Meaning {
   std::uint8_t category = 0;
 };
 
+/// What only a mention with a name in it has. The rest share one blank, which saves a book much memory.
+struct Naming {
+  PersonName person;
+  std::span<const Synset> senses;     ///< What WordNet knows by this whole name.
+  std::span<const Synset> homelands;  ///< The places that "the French" are the people of.
+  WordId text = 0;
+  WordId capitals = 0;        ///< Its letters, if it is written in capitals.
+  WordId initials = 0;        ///< Of its capitalised words; 0 unless there are several.
+  WordId short_initials = 0;  ///< The same without company designators.
+  WordSet content;
+  WordSet last_content;  ///< Of the last named entity anywhere inside it.
+};
+inline constexpr Naming no_naming;
+
 /// Everything that resolvers ask about one mention, worked out once so that a pair costs only comparisons.
 struct Profile {
   TokenRange range;
@@ -44,7 +58,7 @@ struct Profile {
   TokenRange label;                     ///< The name, or the phrase up to its head.
   TokenRange shown;                     ///< The label as a reader should see it.
   int known = nothing;                  ///< The known entity whose name it is.
-  PersonName person;
+  const Naming* naming = &no_naming;
   Determiner determiner = Determiner::other;
   Relation role = Relation::dep;  ///< A conjunct has its first conjunct's.
   int governor = nothing;
@@ -61,22 +75,13 @@ struct Profile {
   Animacy animacy = Animacy::unknown;
   const Meaning* meaning = nullptr;  ///< Never null once described.
 
-  std::span<const Synset> named_senses;  ///< What WordNet knows by this whole name.
-  std::span<const Synset> homelands;     ///< The places that "the French" are the people of.
-
   WordId head_word = 0;
   WordId text = 0;          ///< All its words, less a final possessive marker.
   WordId bare_text = 0;     ///< The same without determiners.
   WordId text_to_head = 0;  ///< Cut at the first comma or wh-word after the head.
-  WordId name_text = 0;
-  WordId capitals = 0;        ///< Its letters, if it is written in capitals.
-  WordId initials = 0;        ///< Of its capitalised words; 0 unless there are several.
-  WordId short_initials = 0;  ///< The same without company designators.
 
   WordSet content;
   WordSet modifiers;
-  WordSet name_content;
-  WordSet last_name_content;  ///< Of the last named entity anywhere inside it.
 
   [[nodiscard]] bool is_pronoun() const { return static_cast<bool>(pronoun); }
   [[nodiscard]] bool is_subject() const { return reconcile::is_subject(role); }

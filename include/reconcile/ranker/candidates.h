@@ -20,9 +20,12 @@ struct CandidatePairs {
   }
 };
 
-/// Appends the nearest mentions and then the far ones, nearest first. Unless `is_live` is empty, the mentions that it
-/// marks false are passed over, and so are hopeless pairs.
-void add_candidates(const DocumentFeatures& described, int anaphor, const std::vector<bool>& is_live,
+/// Whether a mention's pairs are worth scoring, given the log odds that it corefers with anything.
+bool is_live(const DocumentFeatures& described, int mention, float in_chain);
+
+/// Appends the nearest mentions and then the far ones, nearest first. Given those odds for each mention, it passes
+/// over the pairs that are hopeless.
+void add_candidates(const DocumentFeatures& described, int anaphor, std::span<const float> in_chain,
                     CandidatePairs& found);
 
 }  // namespace reconcile::ranker

@@ -73,7 +73,7 @@ inline Value pro_comp(const Pair& p) {
 
 inline Value pn_str(const Pair& p) {
   if (!both_names(p)) return undecided;
-  return holds(p.a.name_text == p.m.name_text || (!p.a.name_content.empty() && p.a.name_content == p.m.name_content));
+  return holds(p.a.naming->text == p.m.naming->text || (!p.a.naming->content.empty() && p.a.naming->content == p.m.naming->content));
 }
 
 inline Value words_str(const Pair& p) {
