@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <zstd.h>
 
+#include "reconcile/core/aligned.h"
 #include "reconcile/core/files.h"
 #include "reconcile/core/word.h"
 
@@ -83,13 +84,13 @@ std::string_view ModelFile::packed(std::string_view section) const {
   return found->second;
 }
 
-std::string ModelFile::unpack(std::string_view section) const {
+ModelFile::Unpacked ModelFile::unpack(std::string_view section) const {
   const std::string_view frame = packed(section);
   const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
   require(size < max_section_bytes);
-  std::string bytes(size, '\0');
-  require(ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size()) == size);
-  return bytes;
+  Unpacked unpacked{{static_cast<char*>(allocate_aligned(size)), std::free}, size};
+  require(ZSTD_decompress(unpacked.bytes.get(), size, frame.data(), frame.size()) == size);
+  return unpacked;
 }
 
 void ModelFile::pack(const std::string& section, std::string_view bytes, int level) {

@@ -25,7 +25,7 @@ class Describer {
     find_head(mention, compared);
     mention.sentence = context_.sentence_of[mention.root];
     mention.paragraph = context_.paragraph_of[mention.root];
-    mention.voice = context_.voice(mention.root);
+    mention.voice = &context_.voice(mention.root);
     describe_kind(mention);
     describe_words(mention, compared);
     describe_label(mention);
@@ -327,7 +327,7 @@ Mention Profile::mention() const {
           .type = type(),
           .label = shown,
           .denotes = denotes,
-          .narrates = is(PronounGroup::i) && !voice.is_quoted()};
+          .narrates = is(PronounGroup::i) && !voice->is_quoted()};
 }
 
 Profiles describe_mentions(const Context& context, const std::vector<TokenRange>& ranges) {

@@ -84,9 +84,9 @@ bool is_kind_of(const Lexicon& lexicon, Synset synset, const Meaning& general) {
 }
 
 bool names_speaker(const Context& context, const Profile& mention, const Profile& spoken) {
-  if (spoken.voice.turn == nothing) return spoken.voice.speaker == mention.root && !mention.is_coordination;
+  if (spoken.voice->turn == nothing) return spoken.voice->speaker == mention.root && !mention.is_coordination;
   return mention.is_proper && !mention.is_coordination && mention.animacy != Animacy::inanimate &&
-         std::ranges::count(context.speaker_words(spoken.voice.turn), mention.head_word) > 0;
+         std::ranges::count(context.speaker_words(spoken.voice->turn), mention.head_word) > 0;
 }
 
 int sense_distance(const Meaning& a, const Meaning& m) {

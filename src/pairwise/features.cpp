@@ -50,8 +50,8 @@ Value definite2(const Pair& p) { return holds(is_definite(p.m)); }
 Value demonstrative2(const Pair& p) { return holds(p.m.determiner == Determiner::demonstrative); }
 Value embedded1(const Pair& p) { return holds(p.a.is_embedded); }
 Value embedded2(const Pair& p) { return holds(p.m.is_embedded); }
-Value in_quote1(const Pair& p) { return holds(p.a.voice.is_quoted()); }
-Value in_quote2(const Pair& p) { return holds(p.m.voice.is_quoted()); }
+Value in_quote1(const Pair& p) { return holds(p.a.voice->is_quoted()); }
+Value in_quote2(const Pair& p) { return holds(p.m.voice->is_quoted()); }
 Value subject1(const Pair& p) { return holds(p.a.is_subject()); }
 Value subject2(const Pair& p) { return holds(p.m.is_subject()); }
 Value both_proper_nouns(const Pair& p) { return both(p.a.is_proper, p.m.is_proper); }

@@ -40,7 +40,7 @@ struct Evidence {
 /// The mention's name, if it is a whole one. A narrator's "my aunt" counts as one too.
 PersonName cast_name(const Context& context, const Profile& mention) {
   const int last = mention.label.last();
-  if (mention.is_coordination || mention.voice.is_quoted() || mention.label.size() != 2 ||
+  if (mention.is_coordination || mention.voice->is_quoted() || mention.label.size() != 2 ||
       context.word(last - 1) != "my"_w || !context.classes[last].has(WordClass::male_noun, WordClass::female_noun))
     return mention.naming->person.is_whole ? mention.naming->person : PersonName{};
   return {.words = mention.label, .title = {.gender = mention.gender}, .last = mix("my"_w, context.word(last))};
@@ -124,7 +124,7 @@ class Casting {
       const bool is_person =
           mention.name_type == NameType::person || (!mention.is_proper && mention.animacy == Animacy::animate);
       names_[number->second].evidence +=
-          {1, mention.voice.is_quoted() ? 1 : 0, is_person ? 1 : 0, speakers.contains(m) ? 1 : 0};
+          {1, mention.voice->is_quoted() ? 1 : 0, is_person ? 1 : 0, speakers.contains(m) ? 1 : 0};
       if (introducing_phrase(m) != nothing) ++names_[number->second].evidence.introduced;
     }
   }
@@ -136,7 +136,7 @@ class Casting {
       const Profile& name = described_.mentions[m];
       for (int next = m + 1; next < described_.size() && name_of_[m] != nothing && name.is_subject(); ++next) {
         const Profile& other = described_.mentions[next];
-        if (other.sentence != name.sentence || other.voice.speech != name.voice.speech) break;
+        if (other.sentence != name.sentence || other.voice->speech != name.voice->speech) break;
         if (described_.facts[next].kind == he_or_she) {
           Evidence& evidence = names_[name_of_[m]].evidence;
           if (other.is_subject() || other.pronoun.form != PronounForm::personal)
@@ -159,7 +159,7 @@ class Casting {
       for (int a = std::max(0, m - reach); a < m && name_of_[m] != nothing; ++a) {
         const Profile& earlier = described_.mentions[a];
         if (name_of_[a] != nothing && earlier.sentence == later.sentence && !earlier.range.nests(later.range) &&
-            earlier.voice.speech == later.voice.speech) {
+            earlier.voice->speech == later.voice->speech) {
           ++meetings_[std::minmax(name_of_[a], name_of_[m])];
         }
       }

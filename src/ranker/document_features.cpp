@@ -189,14 +189,14 @@ void DocumentFeatures::index_far_antecedents() {
     const Kind kind = facts[i].kind;
     first_far_.push_back(count(far_antecedents_));
     const WordId own = m.is_pronoun()
-                           ? mix(static_cast<WordId>(m.pronoun.group), m.is_speech_pronoun() ? m.voice.id : 1)
+                           ? mix(static_cast<WordId>(m.pronoun.group), m.is_speech_pronoun() ? m.voice->id : 1)
                            : facts[i].lemma;
     recall(own);
-    if (kind == first_singular) recall(mix(static_cast<WordId>(PronounGroup::you), m.voice.addressee));
-    if (kind == second) recall(mix(static_cast<WordId>(PronounGroup::i), m.voice.addressee));
+    if (kind == first_singular) recall(mix(static_cast<WordId>(PronounGroup::you), m.voice->addressee));
+    if (kind == second) recall(mix(static_cast<WordId>(PronounGroup::i), m.voice->addressee));
     if (kind == first_plural) recall("we"_w);
-    if (kind == first_singular && m.voice.turn != nothing)
-      std::ranges::for_each(context.speaker_words(m.voice.turn), recall);
+    if (kind == first_singular && m.voice->turn != nothing)
+      std::ranges::for_each(context.speaker_words(m.voice->turn), recall);
     if (is_any(kind, he_or_she, first_singular, second, person_name) ||
         (kind == definite && m.animacy == Animacy::animate))
       recall("people"_w + 1);

@@ -20,8 +20,8 @@ EntityConstraints::EntityConstraints(const Context& context, const Profile& ment
   const bool gender_is_sure = mention.is_pronoun() || is_gendered_noun || surname_ != nothing || mention.is_first_name;
   if (gender_is_sure && mention.gender == Gender::masculine) traits_ |= male;
   if (gender_is_sure && mention.gender == Gender::feminine) traits_ |= female;
-  if (mention.voice.turn != nothing && mention.is(PronounGroup::i)) speaker_ = mention.voice.id;
-  if (mention.voice.turn != nothing && mention.is(PronounGroup::you)) addressed_by_ = {mention.voice.id};
+  if (mention.voice->turn != nothing && mention.is(PronounGroup::i)) speaker_ = mention.voice->id;
+  if (mention.voice->turn != nothing && mention.is(PronounGroup::you)) addressed_by_ = {mention.voice->id};
   if (mention.is(PronounGroup::it)) traits_ |= thing;
   if (!mention.is_proper && is_any(mention.meaning->first_class, NounClass::artifact, NounClass::location))
     traits_ |= lifeless;

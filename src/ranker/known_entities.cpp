@@ -28,8 +28,8 @@ void add_known_entities(const DocumentFeatures& described, const speakers::Speec
     int& character = cast.character_of[m];
     int known = mention.known;
     if (known == nothing && winner.contains(character)) known = winner[character].second;
-    if (mention.is(PronounGroup::i) && speeches.around(m) == nothing && speaker_of.contains(mention.voice.turn))
-      known = speaker_of[mention.voice.turn];
+    if (mention.is(PronounGroup::i) && speeches.around(m) == nothing && speaker_of.contains(mention.voice->turn))
+      known = speaker_of[mention.voice->turn];
     if (known != nothing) character = cast.first_known + known;
   }
 }

@@ -91,7 +91,7 @@ WordId text_repeats(const Subject& p) {
 WordId place_in_sieve_chain(const Subject& p) {
   return conjoin(magnitude(p.facts.chain_rank, 4), p.facts.next_in_chain == nothing, p.facts.kind);
 }
-WordId speech(const Subject& p) { return conjoin(p.m.voice.is_quoted(), p.m.voice.turn == nothing, p.pronoun()); }
+WordId speech(const Subject& p) { return conjoin(p.m.voice->is_quoted(), p.m.voice->turn == nothing, p.pronoun()); }
 WordId place_in_sentence(const Subject& p) { return conjoin(magnitude(p.begin - p.sentence().begin, 5), p.facts.role); }
 WordId sentence_shape(const Subject& p) {
   return conjoin(magnitude(p.sentence().size(), 5), is_verb(p.context.tag(p.governor)),

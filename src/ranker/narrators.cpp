@@ -127,7 +127,7 @@ class NarratorFinder {
     for (const int m : speeches_.mentions_in(nothing)) {
       const Profile& mention = speeches_.mentions[m];
       const int section = section_of_[mention.paragraph];
-      if (mention.voice.turn != nothing) continue;
+      if (mention.voice->turn != nothing) continue;
       if (mention.is(PronounGroup::i)) {
         sections_[section].selves.push_back(m);
         ++selves_;

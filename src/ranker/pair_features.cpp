@@ -107,20 +107,20 @@ auto party(Kind kind) {
 enum class Turns : std::uint8_t { same, next, later, one_is_narration };
 
 Turns turns_of(const Pair& p) {
-  if (p.a.voice.speech == p.m.voice.speech) return Turns::same;
-  if (p.a.voice.is_quoted() != p.m.voice.is_quoted()) return Turns::one_is_narration;
-  return p.m.voice.speech == p.a.voice.speech + 1 ? Turns::next : Turns::later;
+  if (p.a.voice->speech == p.m.voice->speech) return Turns::same;
+  if (p.a.voice->is_quoted() != p.m.voice->is_quoted()) return Turns::one_is_narration;
+  return p.m.voice->speech == p.a.voice->speech + 1 ? Turns::next : Turns::later;
 }
 
 bool says(const Pair& p, const Profile& speaker, const Profile& spoken) {
-  return spoken.is_pronoun() && spoken.voice.is_quoted() && names_speaker(p.context, speaker, spoken);
+  return spoken.is_pronoun() && spoken.voice->is_quoted() && names_speaker(p.context, speaker, spoken);
 }
 
 bool is_addressed(const Pair& p, const Profile& hearer, const Profile& spoken) {
-  const bool is_told = spoken.voice.speaker != nothing &&
-                       hearer.governor == p.context.tree.head(spoken.voice.speaker) && !hearer.is_subject();
+  const bool is_told = spoken.voice->speaker != nothing &&
+                       hearer.governor == p.context.tree.head(spoken.voice->speaker) && !hearer.is_subject();
   return spoken.is(PronounGroup::you) &&
-         (is_told || (hearer.role == Relation::vocative && hearer.voice.speech == spoken.voice.speech));
+         (is_told || (hearer.role == Relation::vocative && hearer.voice->speech == spoken.voice->speech));
 }
 
 auto kinds(const Pair& p) {
@@ -286,8 +286,8 @@ auto verb_similarity(const Pair& p) {
 }
 
 auto voices(const Pair& p) {
-  const Voice& a = p.a.voice;
-  const Voice& m = p.m.voice;
+  const Voice& a = *p.a.voice;
+  const Voice& m = *p.m.voice;
   return combine(party(p.of_a.kind), party(p.kind), a.id == m.id, up_to<Turns::one_is_narration>(turns_of(p)),
                  a.id == m.addressee, a.addressee == m.id);
 }

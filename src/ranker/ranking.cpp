@@ -9,7 +9,7 @@ namespace reconcile::ranker {
 namespace {
 
 constexpr int block_size = 96;
-constexpr float least_probability = 1e-4F;
+constexpr float least_probability = 4e-4F;
 /// Enough for many threads, and few enough that their projections take a few megabytes.
 constexpr int passages_at_once = 32;
 

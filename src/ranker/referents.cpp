@@ -76,7 +76,7 @@ class ReferentChooser {
   [[nodiscard]] bool may_mean(int m, const EntityConstraints& own, int entity) const {
     const speakers::Person& person = links_.people[entity];
     const bool is_narrator = person.narrates > 2 * (person.masculine + person.feminine) && person.plurals == 0 &&
-                             speeches_.around(m) == nothing && mentions_[m].voice.turn == nothing;
+                             speeches_.around(m) == nothing && mentions_[m].voice->turn == nothing;
     if (entity == m || is_narrator || features_.chance_of_party(m, entity) > sure_party) return false;
     return entity == links_.entity_of[m] || !links_.constraints[entity].conflicts_with(own);
   }

@@ -105,7 +105,7 @@ class TermBinder {
 
   /// The term as it was written, with nothing before it but "the" or "this".
   [[nodiscard]] bool uses(const Profile& mention, const Term& term) const {
-    if (mention.is_pronoun()) return !mention.voice.is_quoted();
+    if (mention.is_pronoun()) return !mention.voice->is_quoted();
     const int begin = mention.head + 1 - term.words.size();
     if (mention.is_coordination || begin < mention.range.begin || context_.tree.has_child(mention.root, Relation::cop))
       return false;
@@ -223,9 +223,9 @@ void tie_speakers(const DocumentFeatures& described, std::vector<Tie>& ties) {
   std::vector<int> firsts;
   for (int m = 0; m < described.size() && !label_of.empty(); ++m) {
     const Profile& mention = described.mentions[m];
-    const Turn* turn = mention.voice.turn == nothing ? nullptr : &document.turns[mention.voice.turn];
+    const Turn* turn = mention.voice->turn == nothing ? nullptr : &document.turns[mention.voice->turn];
     const bool is_party = turn != nullptr && is_any(mention.pronoun.group, PronounGroup::i, PronounGroup::you);
-    if (!is_party && (mention.voice.is_quoted() || mention.is_pronoun())) continue;
+    if (!is_party && (mention.voice->is_quoted() || mention.is_pronoun())) continue;
     const auto label = label_of.find(word_id(!is_party                     ? document.phrase(mention.range)
                                              : mention.is(PronounGroup::i) ? turn->speaker
                                                                            : turn->addressee));

@@ -31,7 +31,7 @@ class RuleResolver {
       if (antecedent != nothing) chains.unite(antecedent, i);
       decisions_.pronoun_antecedent.push_back(m.is_pronoun() ? antecedent : nothing);
       decisions_.previous_of_class.push_back(std::exchange(last_of_class[static_cast<int>(m.meaning->first_class)], i));
-      if (m.name_type == NameType::person && !m.voice.is_quoted()) last_person_ = i;
+      if (m.name_type == NameType::person && !m.voice->is_quoted()) last_person_ = i;
     }
     decisions_.chain = chains.labels();
     return std::move(decisions_);
@@ -94,16 +94,16 @@ class RuleResolver {
   int for_speech_pronoun(int anaphor) {
     const Profile& m = mentions_[anaphor];
     const auto [previous, is_first] =
-        last_pronoun_.try_emplace(mix(m.voice.id, static_cast<WordId>(m.pronoun.group)), anaphor);
+        last_pronoun_.try_emplace(mix(m.voice->id, static_cast<WordId>(m.pronoun.group)), anaphor);
     if (!is_first) return std::exchange(previous->second, anaphor);
-    if (!m.voice.is_quoted()) return m.is(PronounGroup::i) ? last_person_ : nothing;
+    if (!m.voice->is_quoted()) return m.is(PronounGroup::i) ? last_person_ : nothing;
     // A speaker is often named just after the quotation.
     for (int distance = 1; distance <= rule_window; ++distance) {
       for (const int i : {anaphor - distance, anaphor + distance}) {
         if (i < 0 || i >= count(mentions_)) continue;
         const Profile& other = mentions_[i];
         if (m.is(PronounGroup::i) && names_speaker(context_, other, m)) return i;
-        const bool is_beside = other.sentence == m.sentence && other.voice.speech != m.voice.speech;
+        const bool is_beside = other.sentence == m.sentence && other.voice->speech != m.voice->speech;
         if (m.is(PronounGroup::we) && is_beside && other.name_type == NameType::organization) return i;
       }
     }

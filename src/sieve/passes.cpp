@@ -15,10 +15,10 @@ bool speaker_match(const Candidate& c) {
     return c.clusters_agree();
   }
   if (a.is_speech_pronoun() && m.is_speech_pronoun()) {
-    const bool one_voice = a.voice.id == m.voice.id;
-    if (a.is(you) && m.is(you)) return one_voice && a.voice.addressee == m.voice.addressee;
+    const bool one_voice = a.voice->id == m.voice->id;
+    if (a.is(you) && m.is(you)) return one_voice && a.voice->addressee == m.voice->addressee;
     if (a.pronoun.group == m.pronoun.group) return one_voice;
-    const bool is_reply = m.voice.speech == a.voice.speech + 1 && a.voice.is_quoted() && !one_voice;
+    const bool is_reply = m.voice->speech == a.voice->speech + 1 && a.voice->is_quoted() && !one_voice;
     return is_reply && ((a.is(you) && m.is(i)) || (a.is(i) && m.is(you)));
   }
   return speaks(c.context, a, m) || speaks(c.context, m, a);
@@ -99,7 +99,7 @@ bool relaxed_head_match(const Candidate& c) {
 }
 
 bool persons_clash(const Profile& a, const Profile& m) {
-  if (a.voice.id != m.voice.id) {
+  if (a.voice->id != m.voice->id) {
     // Across speakers, only the speaker pass knows who "I" and "you" are.
     return (a.is_speech_pronoun() || m.is_speech_pronoun()) && !(a.is(we) && m.is(we));
   }
@@ -125,10 +125,10 @@ bool is_role_of(const Profile& role, const Profile& person) {
 
 bool discourse_forbids(const Context& context, const Profile& a, const Profile& m) {
   const auto is_own_speaker = [&](const Profile& speaker, const Profile& spoken) {
-    return spoken.voice.speaker == speaker.root && !spoken.is(i);
+    return spoken.voice->speaker == speaker.root && !spoken.is(i);
   };
   if (is_own_speaker(a, m) || is_own_speaker(m, a)) return true;
-  const bool is_reply = a.voice.is_quoted() && m.voice.speech == a.voice.speech + 1 && a.voice.id != m.voice.id;
+  const bool is_reply = a.voice->is_quoted() && m.voice->speech == a.voice->speech + 1 && a.voice->id != m.voice->id;
   if (is_reply && a.is_speech_pronoun() && a.pronoun.group == m.pronoun.group) return true;
   return m.pronoun.form != PronounForm::reflexive && are_coarguments(context, a, m);
 }

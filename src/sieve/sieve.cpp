@@ -22,7 +22,7 @@ class Sieve {
     for (int m = 0; m < count(mentions); ++m) {
       sentence_start_.push_back(m > 0 && mentions[m - 1].sentence == mentions[m].sentence ? sentence_start_[m - 1] : m);
       is_role_[m] = m > 0 && is_role_of(mentions[m], mentions[m - 1]);
-      is_conversation_ = is_conversation_ || mentions[m].voice.turn != nothing;
+      is_conversation_ = is_conversation_ || mentions[m].voice->turn != nothing;
     }
   }
 
@@ -148,7 +148,7 @@ class Sieve {
   [[nodiscard]] static WordId index_key(Pass pass, const Profile& x) {
     switch (pass) {
       case Pass::speaker:
-        return x.is_speech_pronoun() ? mix(x.voice.id, static_cast<WordId>(x.pronoun.group)) : 0;
+        return x.is_speech_pronoun() ? mix(x.voice->id, static_cast<WordId>(x.pronoun.group)) : 0;
       case Pass::exact_string:
         return x.text;
       case Pass::relaxed_string:

@@ -27,8 +27,8 @@ class ModelFile {
 
   template <class T>
   void read(std::string_view section, T& value) const {
-    const std::string bytes = unpack(section);
-    ByteReader reader(bytes, name_);
+    const Unpacked unpacked = unpack(section);
+    ByteReader reader({unpacked.bytes.get(), unpacked.size}, name_);
     reader(value);
     reader.require(reader.at_end());
     if constexpr (requires { value.is_valid(); }) reader.require(value.is_valid());
@@ -59,8 +59,13 @@ class ModelFile {
   [[nodiscard]] std::string bytes() const;
 
  private:
+  struct Unpacked {
+    std::unique_ptr<char, void (*)(void*)> bytes;
+    std::size_t size;
+  };
+
   [[nodiscard]] std::string_view packed(std::string_view section) const;
-  [[nodiscard]] std::string unpack(std::string_view section) const;
+  [[nodiscard]] Unpacked unpack(std::string_view section) const;
   void pack(const std::string& section, std::string_view bytes, int level);
   std::string_view keep(std::string bytes);
 

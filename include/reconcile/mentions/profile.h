@@ -50,7 +50,7 @@ struct Profile {
   int sentence = 0;
   int paragraph = 0;
   int outermost = nothing;  ///< The outermost mention that holds this one, which may be itself.
-  Voice voice;
+  const Voice* voice = nullptr;  ///< Never null once described.
 
   Pronoun pronoun;
   NameType name_type = NameType::none;  ///< Of the named entity that it shares its head with.

@@ -67,7 +67,7 @@ bool names_speaker(const Context& context, const Profile& mention, const Profile
 
 /// Whether `self` is an "I" that `speaker` says.
 inline bool speaks(const Context& context, const Profile& speaker, const Profile& self) {
-  return self.is(PronounGroup::i) && self.voice.is_quoted() && names_speaker(context, speaker, self);
+  return self.is(PronounGroup::i) && self.voice->is_quoted() && names_speaker(context, speaker, self);
 }
 
 /// The number of edges between the first senses, or `nothing`.

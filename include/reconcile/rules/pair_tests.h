@@ -54,7 +54,7 @@ inline bool same_head(const Pair& p) { return p.a.head_word == p.m.head_word; }
 
 inline int sentence_distance(const Pair& p) { return std::abs(p.m.sentence - p.a.sentence); }
 
-inline Value both_in_quotes(const Pair& p) { return both(p.a.voice.is_quoted(), p.m.voice.is_quoted()); }
+inline Value both_in_quotes(const Pair& p) { return both(p.a.voice->is_quoted(), p.m.voice->is_quoted()); }
 
 inline Value gender(const Pair& p) {
   if (is_any(Gender::unknown, p.a.gender, p.m.gender)) return undecided;
