@@ -61,14 +61,14 @@ reconcile_module(speakers plain USES core learn mentions)
 reconcile_module(ranker numeric USES core syntax metrics learn mentions rules resolver sieve speakers)
 reconcile_module(analysis glue USES core lexicon io metrics evaluation mentions)
 reconcile_module(encoder numeric USES core learn LIBRARIES reconcile_encoder_libraries)
-reconcile_module(accurate glue USES core learn mentions resolver ranker encoder)
+reconcile_module(accurate plain USES core learn mentions resolver ranker encoder)
 reconcile_module(models glue USES core lexicon text syntax io learn annotate mentions resolver sieve recall pairwise speakers ranker accurate)
 reconcile_module(batches glue USES core io mentions speakers models)
 reconcile_module(training glue USES core syntax io metrics learn annotate resolver speakers ranker accurate models)
 reconcile_module(cli glue USES core io metrics evaluation analysis pairwise accurate models batches training LIBRARIES Boost::program_options spdlog::spdlog)
 reconcile_module(api glue USES core markup io metrics models)
 
-target_link_libraries(reconcile_ranker PRIVATE Boost::headers)
+target_link_libraries(reconcile_learn PUBLIC Boost::headers)
 # Eigen's solver runs once in a training, and is the slowest code here to optimise.
 set_source_files_properties(src/learn/principal_components.cpp PROPERTIES COMPILE_OPTIONS -Og SKIP_PRECOMPILE_HEADERS ON)
 

@@ -2,8 +2,7 @@
 set(numeric_options $<$<CONFIG:Release>:-O3> -ffp-contract=fast -fno-math-errno -fassociative-math -fno-signed-zeros
                     -fno-trapping-math)
 # Code that only reads, writes or sets other code going is not worth the optimiser's time.
-# Without the second option, GCC would step through a table of bytes to destroy each one.
-set(glue_options $<$<CONFIG:Release>:-O1> $<$<CXX_COMPILER_ID:GNU>:-ffinite-loops>)
+set(glue_options $<$<CONFIG:Release>:-O1>)
 
 # The libraries' headers are parsed once for each way of treating floats, since GCC cannot share them between the two.
 # From GCC 13 it cannot share them between -O1 and -O2 either.

@@ -81,7 +81,7 @@ int run_program(int argc, char** argv) {
     return bad_usage;
   } catch (const std::bad_alloc&) {
     print_error(
-        "out of memory\n  hint: a document takes about 200 bytes for each byte of its text; split the longest, or give "
+        "out of memory\n  hint: a document takes about 90 bytes for each byte of its text; split the longest, or give "
         "--threads 1 so that fewer are held at once");
     return failure;
   } catch (const std::filesystem::filesystem_error& error) {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <zstd.h>
 
-#include "reconcile/core/aligned.h"
 #include "reconcile/core/files.h"
 #include "reconcile/core/word.h"
 
@@ -88,7 +87,7 @@ ModelFile::Unpacked ModelFile::unpack(std::string_view section) const {
   const std::string_view frame = packed(section);
   const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
   require(size < max_section_bytes);
-  Unpacked unpacked{{static_cast<char*>(allocate_aligned(size)), std::free}, size};
+  Unpacked unpacked{std::unique_ptr<char[]>(new char[size]), size};
   require(ZSTD_decompress(unpacked.bytes.get(), size, frame.data(), frame.size()) == size);
   return unpacked;
 }

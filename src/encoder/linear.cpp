@@ -66,20 +66,28 @@ std::pair<std::vector<float>, std::vector<float>> column_moments(const Matrix& m
 Linear::Linear(Matrix weights, const Matrix& bias) : weights_(std::move(weights)), bias_(bias) {}
 
 void Linear::apply(const Matrix& inputs, Matrix& outputs) const {
-  if (is_packed()) return apply_packed(inputs, outputs);
+  if (is_packed()) return apply_packed(inputs, outputs, [](int) {});
   if (!bytes_.empty()) return apply_quantised(inputs, outputs);
   outputs.repeat(bias_, inputs.rows);
   multiply_floats({.rows = inputs.rows, .columns = outputs.columns, .depth = inputs.columns, .adds = true},
                   {inputs[0], inputs.columns}, {weights_[0], weights_.columns}, outputs[0], outputs.columns);
 }
 
-void Linear::apply_packed(const Matrix& inputs, Matrix& outputs) const {
+void Linear::apply_after(void (*activate)(float*, int), Matrix& inputs, Matrix& outputs) const {
+  if (is_packed()) return apply_packed(inputs, outputs, [&](int row) { activate(inputs[row], inputs.columns); });
+  activate(inputs[0], count(inputs.values));
+  apply(inputs, outputs);
+}
+
+template <class Prepare>
+void Linear::apply_packed(const Matrix& inputs, Matrix& outputs, Prepare prepare) const {
   thread_local ByteRows bytes;
   AlignedVector<float> levelled(inputs.columns);
   bytes.reshape(inputs.rows, inputs.columns);
   for (int row = 0; row < inputs.rows; ++row) {
-    level_row(inputs[row], centres_.data(), gains_.data(), inputs.columns, levelled.data());
-    bytes.set(row, levelled.data());
+    prepare(row);
+    if (levels_) level_row(inputs[row], centres_.data(), gains_.data(), inputs.columns, levelled.data());
+    bytes.set(row, levels_ ? levelled.data() : inputs[row]);
   }
   outputs.reshape(inputs.rows, bias_.columns);
   packed_.multiply(bytes, 0, bias_, outputs);
@@ -129,6 +137,7 @@ void Linear::quantise(const Matrix* typical_inputs) {
 void Linear::pack() {
   if (bytes_.empty() || bias_.columns % matrix_alignment != 0 || has_amx()) return;
   packed_ = PackedMatrix(bytes_, scales_);
+  levels_ = std::ranges::count(centres_, 0.0F) + std::ranges::count(gains_, 1.0F) < 2 * count(gains_);
   if (is_packed()) bytes_ = std::vector<std::int8_t>();
 }
 

@@ -19,6 +19,15 @@ RECONCILE_VECTORISED void gelu(float* values, int size) {
   }
 }
 
+/// Good to 8e-4, which is far less than a step of the bytes that it is rounded to.
+RECONCILE_VECTORISED void rough_gelu(float* values, int size) {
+  for (int i = 0; i < size; ++i) {
+    const float x = std::min(std::abs(values[i]), 4.0F);
+    const float root = ((0.0116646F * x - 0.0497010F) * x - 0.1746934F) * x + 0.8435135F;
+    values[i] = std::max(values[i], 0.0F) - x * (root * root) * (root * root);
+  }
+}
+
 /// The softmax of `scale` times the scores, without its division; returns the divisor.
 RECONCILE_VECTORISED float exponentiate(float* scores, int size, float scale) {
   const float highest = scores[best_of(scores, size)];
@@ -94,8 +103,8 @@ void Transformer::run_layer(const Layer& layer, Matrix& states, Workspace& space
   layer.products[from_attention].apply(space.attended, space.halfway);
   normalise(layer.norms[0], space.halfway, states);
   layer.products[to_inner].apply(space.halfway, space.inner);
-  gelu(space.inner[0], count(space.inner.values));
-  layer.products[from_inner].apply(space.inner, states);
+  const Linear& last = layer.products[from_inner];
+  last.apply_after(last.is_packed() ? rough_gelu : gelu, space.inner, states);
   normalise(layer.norms[1], states, space.halfway);
 }
 

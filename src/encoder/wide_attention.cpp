@@ -18,59 +18,69 @@ constexpr int longest = Transformer::longest_window;
 
 using Shorts __attribute__((vector_size(32), aligned(2), may_alias)) = std::int16_t;
 
+constexpr __mmask16 all_lanes = 0xFFFF;
+constexpr Integers places{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+[[gnu::always_inline]] RECONCILE_AVX512 inline Floats swapped(Floats values, int distance) {
+  return _mm512_maskz_permutexvar_ps(all_lanes, reinterpret_cast<__m512i>(places ^ distance), values);
+}
+
+[[gnu::always_inline]] RECONCILE_AVX512 inline float highest_of(Floats values) {
+  for (const int distance : {8, 4, 2, 1}) values = _mm512_maskz_max_ps(all_lanes, values, swapped(values, distance));
+  return values[0];
+}
+
+[[gnu::always_inline]] RECONCILE_AVX512 inline float sum_of(Floats values) {
+  for (const int distance : {8, 4, 2, 1}) values += swapped(values, distance);
+  return values[0];
+}
+
+[[gnu::always_inline]] RECONCILE_AVX512 inline Shorts rounded(Floats values) {
+  return __builtin_convertvector(reinterpret_cast<Integers>(_mm512_maskz_cvtps_epi32(all_lanes, values)), Shorts);
+}
+
 /// Rounds one head's columns to whole numbers up to `largest`, and returns what one of them is worth.
 RECONCILE_AVX512 float to_shorts(const Matrix& matrix, int column, float largest, std::int16_t* shorts) {
   Floats highs{};
   for (int row = 0; row < matrix.rows; ++row) {
+    // The rows are too far apart for the processor to see the pattern.
+    const float* later = matrix[std::min(row + 8, matrix.rows - 1)] + column;
     for (int i = 0; i < vectors; ++i) {
-      const Floats size = _mm512_abs_ps(floats_at(matrix[row] + column)[i]);
-      highs = size > highs ? size : highs;
+      __builtin_prefetch(later + i * lanes);
+      highs = _mm512_maskz_max_ps(all_lanes, highs, _mm512_abs_ps(floats_at(matrix[row] + column)[i]));
     }
   }
-  float highest = 1e-12F;
-  for (int lane = 0; lane < lanes; ++lane) highest = std::max<float>(highest, +highs[lane]);
+  const float highest = std::max(highest_of(highs), 1e-12F);
+  const float gain = largest / highest;
   auto* next = reinterpret_cast<Shorts*>(shorts);
   for (int row = 0; row < matrix.rows; ++row) {
-    for (int i = 0; i < vectors; ++i) {
-      // Shifted above zero, since converting cuts towards zero.
-      const Floats shifted = floats_at(matrix[row] + column)[i] * (largest / highest) + (largest + 0.5F);
-      *next++ = __builtin_convertvector(__builtin_convertvector(shifted, Integers) - static_cast<int>(largest), Shorts);
-    }
+    const Floats* values = floats_at(matrix[row] + column);
+    for (int i = 0; i < vectors; ++i) *next++ = rounded(values[i] * gain);
   }
   return highest / largest;
 }
 
 /// Writes two to the power of each score, scaled so that their sum is at most `largest_sum`, and returns that sum.
-RECONCILE_AVX512 float exponentiate(std::int32_t* scores, int size, float scale, float largest_sum,
-                                  std::int16_t* weights) {
+[[gnu::always_inline]] RECONCILE_AVX512 inline float exponentiate(float* scores, int size, float scale, float largest_sum, std::int16_t* weights) {
   const int padded = (size + lanes - 1) / lanes;
-  std::fill(scores + size, scores + padded * lanes, scores[0]);
-  const auto* all = reinterpret_cast<const Integers*>(scores);
-  Integers highs = all[0];
-  for (int i = 1; i < padded; ++i) highs = all[i] > highs ? all[i] : highs;
-  int highest = highs[0];
-  for (int lane = 1; lane < lanes; ++lane) highest = std::max<int>(highest, +highs[lane]);
-  auto* powers = reinterpret_cast<Floats*>(scores);
-  for (int i = 0; i < padded; ++i) {
-    Floats exponent = (__builtin_convertvector(all[i], Floats) - static_cast<float>(highest)) * scale;
-    exponent = exponent < -30 ? Floats{} - 30 : exponent;
-    const Integers whole = __builtin_convertvector(exponent - 0.5F, Integers);
-    const Floats rest = exponent - __builtin_convertvector(whole, Floats);
-    const Floats series = (((0.0096181F * rest + 0.0555041F) * rest + 0.2402265F) * rest + 0.6931472F) * rest + 1;
-    powers[i] = series * reinterpret_cast<Floats>((whole + 127) << 23);
-  }
-  constexpr Integers places{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  powers[padded - 1] = places < size - (padded - 1) * lanes ? powers[padded - 1] : Floats{};
+  Floats* powers = floats_at(scores);
+  powers[padded - 1] = places < size - (padded - 1) * lanes ? powers[padded - 1] : Floats{} - 1e30F;
+  Floats highs = powers[0];
+  for (int i = 1; i < padded; ++i) highs = _mm512_maskz_max_ps(all_lanes, highs, powers[i]);
+  const float shift = highest_of(highs) * scale;
   Floats totals{};
-  for (int i = 0; i < padded; ++i) totals += powers[i];
-  float total = 0;
-  for (int lane = 0; lane < lanes; ++lane) total += totals[lane];
-  // As large as will fit, since many heads put nearly all their weight on one word and a little on each other.
-  const float gain = std::min<float>(INT16_MAX - 1, largest_sum / total);
   for (int i = 0; i < padded; ++i) {
-    reinterpret_cast<Shorts*>(weights)[i] =
-        __builtin_convertvector(__builtin_convertvector(powers[i] * gain + 0.5F, Integers), Shorts);
+    // The floor keeps slow denormal numbers out.
+    const Floats exponent = _mm512_maskz_max_ps(all_lanes, powers[i] * scale - shift, _mm512_set1_ps(-40));
+    const Floats rest = _mm512_reduce_ps(exponent, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+    // A cubic that is within a ten-thousandth of two to that fraction.
+    const Floats series = ((0.0780246F * rest + 0.2260672F) * rest + 0.6958335F) * rest + 0.9999252F;
+    totals += powers[i] = _mm512_maskz_scalef_ps(all_lanes, series, exponent);
   }
+  const float total = sum_of(totals);
+  // As large as will fit, since many heads put nearly all their weight on one word and a little on each other.
+  const float gain = std::min<float>(INT16_MAX - 16, largest_sum / total);
+  for (int i = 0; i < padded; ++i) reinterpret_cast<Shorts*>(weights)[i] = rounded(powers[i] * gain);
   return total * gain;
 }
 
@@ -80,7 +90,7 @@ struct HeadSpace {
   alignas(64) Shorts rows;
   alignas(64) Shorts keys;
   alignas(64) Shorts values;
-  alignas(64) std::array<std::array<std::int32_t, longest>, tile_rows> scores;
+  alignas(64) std::array<std::array<float, longest>, tile_rows> scores;
   alignas(64) std::array<std::int16_t, tile_rows * longest> weights;
 };
 
@@ -108,14 +118,15 @@ RECONCILE_AVX512 void attend_head(const Matrix& queries, const Matrix& keys, con
   std::array<float, tile_rows> totals{};
   for (int first = 0; first < size; first += tile_rows) {
     for (int key = 0; key < size; key += panel) {
-      multiply_tile<std::int16_t, has_vnni>(&space.queries[first * panel], panel, &space.keys[key * panel], panel / 2, tile, &space);
-      for (int row = 0; row < tile_rows; ++row)
-        std::memcpy(&space.scores[row][key], tile.sums[row], sizeof tile.sums[row]);
+      multiply_tile<std::int16_t, has_vnni>(&space.queries[first * panel], panel, &space.keys[key * panel], panel / 2, tile, {&space, 0});
+#pragma GCC unroll 24
+      for (int i = 0; i < tile_rows * vectors; ++i)
+        floats_at(&space.scores[i / vectors][key])[i % vectors] = __builtin_convertvector(tile.sums[i / vectors][i % vectors], Floats);
     }
     const int rows = std::min(tile_rows, size - first);
     for (int row = 0; row < rows; ++row)
       totals[row] = exponentiate(space.scores[row].data(), size, scale, sum_of_weights, &space.weights[row * longest]);
-    multiply_tile<std::int16_t, has_vnni>(space.weights.data(), longest, space.values.data(), (size + 1) / 2, tile, &space);
+    multiply_tile<std::int16_t, has_vnni>(space.weights.data(), longest, space.values.data(), (size + 1) / 2, tile, {&space, 0});
     for (int row = 0; row < rows; ++row) {
       for (int i = 0; i < vectors; ++i)
         floats_at(attended[first + row] + column)[i] =

@@ -39,14 +39,14 @@ RECONCILE_AVX512 void multiply_wide(const Product& p) {
   using namespace wide;
   Tile tile;
   const std::int8_t* weights = p.panels;
+  const int steps = p.depth / step;
+  // The tiles share out the fetching of the next panel, which may come from main memory.
+  const int fetched_a_step = std::min(step * panel / ((p.rows + tile_rows - 1) / tile_rows), 64);
   for (int column = 0; column < p.columns; column += panel, weights += p.depth * panel) {
     const int end = std::min(p.columns, column + panel);
     for (int first = 0; first < p.rows; first += tile_rows) {
-      // The first four tiles each fetch a quarter of the next panel, which may come from main memory.
-      const int quarter = first / tile_rows;
-      const bool fetches = quarter < vectors && end < p.columns;
-      multiply_tile<std::uint8_t, has_vnni>(p.left + first * p.depth, p.depth, weights, p.depth / step, tile,
-                                            fetches ? weights + p.depth * (panel + quarter * lanes) : weights);
+      const std::int8_t* later = weights + p.depth * panel + first / tile_rows * steps * fetched_a_step;
+      multiply_tile<std::uint8_t, has_vnni>(p.left + first * p.depth, p.depth, weights, steps, tile, end < p.columns ? Fetch{later, fetched_a_step} : Fetch{weights, 0});
       const int rows = std::min(tile_rows, p.rows - first);
       for (int at = column; at < end; at += lanes) {
         const __m512 scales = _mm512_loadu_ps(p.scales + at);

@@ -1,6 +1,7 @@
 #include "reconcile/learn/matrix.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 
@@ -52,45 +53,54 @@ template <int height>
 }
 
 #ifdef __x86_64__
-/// The same sums in the same order, four times as wide. Returns how many rows it has done.
-[[gnu::target("avx512f")]] int multiply_wide(const Product& p, int rows) {
-  constexpr int height = 6;
-  constexpr int panels = 4;
-  if (p.columns % (panels * matrix_alignment) != 0) return 0;
-  for (int row = 0; row + height <= rows; row += height) {
-    for (int column = 0; column < p.columns; column += panels * matrix_alignment) {
-      float* sum = p.sum + static_cast<std::ptrdiff_t>(row) * p.columns + column;
-      const auto place = [&](int tile) { return sum + tile / panels * p.columns + tile % panels * matrix_alignment; };
-      __m512 totals[height * panels];
+constexpr int wide_panels = 4;
+
+/// The same sums in the same order, four times as wide.
+template <int height>
+[[gnu::target("avx512f")]] void multiply_wide_tile(const Product& p, int row, int column) {
+  constexpr int panels = wide_panels;
+  float* sum = p.sum + static_cast<std::ptrdiff_t>(row) * p.columns + column;
+  const auto place = [&](int tile) { return sum + tile / panels * p.columns + tile % panels * matrix_alignment; };
+  __m512 totals[height * panels];
 #pragma GCC unroll 24
-      for (int tile = 0; tile < height * panels; ++tile) totals[tile] = _mm512_loadu_ps(place(tile));
-      for (std::ptrdiff_t k = 0; k < p.depth; ++k) {
-        const float* left = p.left + row * p.left_row_step + k * p.left_depth_step;
-        const float* right = p.right + k * p.columns + column;
+  for (int tile = 0; tile < height * panels; ++tile) totals[tile] = _mm512_loadu_ps(place(tile));
+  for (std::ptrdiff_t k = 0; k < p.depth; ++k) {
+    const float* left = p.left + row * p.left_row_step + k * p.left_depth_step;
+    const float* right = p.right + k * p.columns + column;
 #pragma GCC unroll 24
-        for (int tile = 0; tile < height * panels; ++tile) {
-          totals[tile] = _mm512_fmadd_ps(_mm512_set1_ps(left[tile / panels * p.left_row_step]),
-                                         _mm512_loadu_ps(right + tile % panels * matrix_alignment), totals[tile]);
-        }
-      }
-#pragma GCC unroll 24
-      for (int tile = 0; tile < height * panels; ++tile) _mm512_storeu_ps(place(tile), totals[tile]);
+    for (int tile = 0; tile < height * panels; ++tile) {
+      totals[tile] = _mm512_fmadd_ps(_mm512_set1_ps(left[tile / panels * p.left_row_step]),
+                                     _mm512_loadu_ps(right + tile % panels * matrix_alignment), totals[tile]);
     }
   }
-  return rows - rows % height;
+#pragma GCC unroll 24
+  for (int tile = 0; tile < height * panels; ++tile) _mm512_storeu_ps(place(tile), totals[tile]);
+}
+
+/// Returns how many columns it has done.
+int multiply_wide(const Product& p, int rows) {
+  constexpr std::array tiles{multiply_wide_tile<1>, multiply_wide_tile<2>, multiply_wide_tile<3>,
+                             multiply_wide_tile<4>, multiply_wide_tile<5>, multiply_wide_tile<6>};
+  constexpr int width = wide_panels * matrix_alignment;
+  int column = 0;
+  for (; column + width <= p.columns; column += width) {
+    for (int row = 0; row < rows; row += 6) tiles.at(std::min(rows - row, 6) - 1)(p, row, column);
+  }
+  return column;
 }
 #endif
 
 RECONCILE_VECTORISED void multiply(const Product p, int rows) {
-  int row = 0;
+  int first = 0;
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512f") != 0) row = multiply_wide(p, rows);
+  if (__builtin_cpu_supports("avx512f") != 0) first = multiply_wide(p, rows);
 #endif
+  int row = 0;
   for (; row + 6 <= rows; row += 6) {
-    for (int column = 0; column < p.columns; column += matrix_alignment) multiply_tile<6>(p, row, column);
+    for (int column = first; column < p.columns; column += matrix_alignment) multiply_tile<6>(p, row, column);
   }
   for (; row < rows; ++row) {
-    for (int column = 0; column < p.columns; column += matrix_alignment) multiply_tile<1>(p, row, column);
+    for (int column = first; column < p.columns; column += matrix_alignment) multiply_tile<1>(p, row, column);
   }
 }
 

@@ -48,10 +48,10 @@ PackedMatrix::PackedMatrix(std::span<const std::int8_t> bytes, std::span<const f
   const std::size_t inputs = bytes.size() / scales.size();
   const int panel = bytes::panel_width(instructions);
   depth_ = round_up(static_cast<int>(inputs), matrix_alignment);
-  panels_.resize(static_cast<std::size_t>(depth_) * round_up(count(scales), panel));
+  panels_.resize(static_cast<std::size_t>(depth_) * round_up(count(scales), panel) / sizeof(CacheLine));
   for (std::size_t column = 0; column < scales.size(); ++column) {
     const std::span own = bytes.subspan(column * inputs, inputs);
-    std::int8_t* place = &panels_[(column - column % panel) * depth_ + bytes::step * (column % panel)];
+    std::int8_t* place = reinterpret_cast<std::int8_t*>(panels_.data()) + (column - column % panel) * depth_ + bytes::step * (column % panel);
     const std::size_t whole = inputs - inputs % bytes::step;
     for (std::size_t input = 0; input < whole; input += bytes::step)
       std::memcpy(place + input * panel, &own[input], bytes::step);
@@ -71,7 +71,7 @@ void PackedMatrix::multiply(const ByteRows& left, int first, const Matrix& adden
                      .rows = std::min(block, result.rows - row),
                      .depth = depth_,
                      .columns = result.columns,
-                     .panels = panels_.data(),
+                     .panels = reinterpret_cast<const std::int8_t*>(panels_.data()),
                      .scales = scales_.data(),
                      .sums = sums_.data(),
                      .addend = addend[is_bias ? 0 : row],

@@ -41,7 +41,10 @@ bool add_once(std::vector<Value>& values, Value value) {
 
 std::vector<Person> describe_people(const Speeches& speeches, const Linking& linking) {
   const int size = count(speeches.mentions);
-  std::vector<Person> people(size == 0 ? 0 : std::max(size, std::ranges::max(linking.entity_of) + 1));
+  std::vector<Person> people;
+  // With room for the entities that later stages split off, since growing would hold a book's list twice.
+  people.reserve(size + size / 16);
+  people.resize(size == 0 ? 0 : std::max(size, std::ranges::max(linking.entity_of) + 1));
   for (int m = 0; m < size; ++m) {
     const Profile& mention = speeches.mentions[m];
     Person& person = people[linking.entity_of[m]];

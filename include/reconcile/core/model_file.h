@@ -60,7 +60,7 @@ class ModelFile {
 
  private:
   struct Unpacked {
-    std::unique_ptr<char, void (*)(void*)> bytes;
+    std::unique_ptr<char[]> bytes;  ///< Not a string, which would be filled with zeros first.
     std::size_t size;
   };
 

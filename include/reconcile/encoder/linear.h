@@ -15,6 +15,8 @@ class Linear {
   Linear(Matrix weights, const Matrix& bias);
 
   void apply(const Matrix& inputs, Matrix& outputs) const;
+  /// The same after `activate` has changed each row of `inputs`, while that row is in the cache.
+  void apply_after(void (*activate)(float* row, int size), Matrix& inputs, Matrix& outputs) const;
 
   /// A few of a transformer's channels are far larger than the rest, and would take up the whole range of a byte. With
   /// typical inputs, each channel is centred and shares its spread with its weights first (Xiao et al. 2023).
@@ -28,7 +30,8 @@ class Linear {
   void fields(auto& archive) { archive(weights_, bias_, bytes_, scales_, sums_, centres_, gains_); }
 
  private:
-  void apply_packed(const Matrix& inputs, Matrix& outputs) const;
+  template <class Prepare>
+  void apply_packed(const Matrix& inputs, Matrix& outputs, Prepare prepare) const;
   void apply_quantised(const Matrix& inputs, Matrix& outputs) const;
 
   Matrix weights_;
@@ -39,6 +42,7 @@ class Linear {
   std::vector<float> sums_;
   std::vector<float> centres_;  ///< For each input, as are the gains.
   std::vector<float> gains_;
+  bool levels_ = true;  ///< False if those would change nothing.
 };
 
 }  // namespace reconcile::encoder

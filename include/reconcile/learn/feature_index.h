@@ -6,7 +6,6 @@
 #include <unordered_map>
 #include <vector>
 
-#include "reconcile/core/aligned.h"
 #include "reconcile/core/word.h"
 
 namespace reconcile {
@@ -49,7 +48,7 @@ class FeatureIndex {
   void fill_slots();
 
   std::vector<std::uint32_t> keys_;
-  AlignedVector<Slot> slots_{1};
+  std::vector<Slot> slots_{1};
 };
 
 }  // namespace reconcile

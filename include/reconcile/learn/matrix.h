@@ -1,11 +1,11 @@
 #pragma once
 
+#include <boost/align/aligned_allocator.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "reconcile/core/aligned.h"
 #include "reconcile/core/random.h"
 
 // Compiles a hot loop for each generation of x86-64 and picks one at run time, which Eigen cannot do.
@@ -26,6 +26,10 @@ static_assert(alignof(Lanes) == alignof(float));
 
 inline Lanes* lanes_at(float* values) { return reinterpret_cast<Lanes*>(values); }
 inline const Lanes* lanes_at(const float* values) { return reinterpret_cast<const Lanes*>(values); }
+
+/// Starts on a cache line, since a vector load that straddles two costs twice as much.
+template <class T>
+using AlignedVector = std::vector<T, boost::alignment::aligned_allocator<T, 64>>;
 
 /// Row-major. `matrix[i]` points at a row.
 struct Matrix {
@@ -91,7 +95,7 @@ void softmax(float* scores, int size);
 struct ByteMatrix {
   int columns = 0;
   std::vector<float> scales;
-  AlignedVector<std::int8_t> values;
+  std::vector<std::int8_t> values;
 
   ByteMatrix() = default;
   explicit ByteMatrix(const Matrix& matrix, float largest = INT8_MAX);
@@ -107,6 +111,7 @@ struct ByteMatrix {
     const std::int8_t* bytes = values.data() + static_cast<std::size_t>(row) * columns;
     __builtin_prefetch(&scales[row]);
     __builtin_prefetch(bytes);
+    __builtin_prefetch(bytes + columns / 2);
     __builtin_prefetch(bytes + columns - 1);
   }
   void set_row(int row, const float* floats, float largest = INT8_MAX);

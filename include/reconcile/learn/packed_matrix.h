@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -61,9 +62,14 @@ class PackedMatrix {
   void multiply(const Matrix& left, const Matrix& weights, const Matrix& addend, Matrix& result) const;
 
  private:
+  /// Whole lines, since a build with less optimising steps through an `AlignedVector`'s bytes to destroy them.
+  struct alignas(64) CacheLine {
+    std::array<std::int8_t, 64> bytes;
+  };
+
   Instructions instructions_ = Instructions::none;
   int depth_ = 0;
-  AlignedVector<std::int8_t> panels_;  ///< By panel of columns, then by four rows, then by column.
+  std::vector<CacheLine> panels_;  ///< By panel of columns, then by four rows, then by column.
   AlignedVector<float> scales_;
   AlignedVector<float> sums_;  ///< Of each column's weights.
 };

@@ -68,11 +68,16 @@ template <class Left, bool has_vnni>
   _mm512_storeu_si512(row + 3, sums.d);
 }
 
-/// Each of the `steps` takes 32 bits of each row, which are four bytes or two shorts. `later` is fetched meanwhile, a
-/// cache line a step.
+/// What to bring into the cache meanwhile.
+struct Fetch {
+  const void* from;
+  std::ptrdiff_t bytes_a_step;
+};
+
+/// Each of the `steps` takes 32 bits of each row, which are four bytes or two shorts.
 template <class Left, bool has_vnni>
-RECONCILE_AVX512 void multiply_tile(const Left* left, std::ptrdiff_t stride, const void* right, int steps, Tile& tile,
-                                    const void* later) {
+[[gnu::always_inline]] RECONCILE_AVX512 inline void multiply_tile(const Left* left, std::ptrdiff_t stride, const void* right, int steps, Tile& tile,
+                                    Fetch later) {
   Four first{};
   Four second{};
   Four third{};
@@ -81,7 +86,7 @@ RECONCILE_AVX512 void multiply_tile(const Left* left, std::ptrdiff_t stride, con
   Four sixth{};
   const auto* weights = static_cast<const __m512i*>(right);
   for (int step = 0; step < steps; ++step, weights += vectors, left += 4 / sizeof(Left)) {
-    __builtin_prefetch(static_cast<const __m512i*>(later) + step, 0, 2);
+    __builtin_prefetch(static_cast<const char*>(later.from) + step * later.bytes_a_step, 0, 2);
     const Four loaded{weights[0], weights[1], weights[2], weights[3]};
     add_row<Left, has_vnni>(first, left, loaded);
     add_row<Left, has_vnni>(second, left + stride, loaded);
