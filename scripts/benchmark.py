@@ -8,13 +8,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench.against_peers import accuracy, runtime, scoring, speed
+from bench.against_peers import accuracy, scoring, speed
 from bench.growth import growth
+from bench.rivals import release, runtime
 from bench.scaling import length, python_pipe, stages, two_cores
 from measure import data_folder
 
 PARTS = {
-    part.__name__: part for part in (speed, runtime, accuracy, two_cores, length, growth, stages, python_pipe, scoring)
+    part.__name__: part for part in (speed, runtime, release, accuracy, two_cores, length, growth, stages, python_pipe, scoring)
 }
 
 if __name__ == "__main__":

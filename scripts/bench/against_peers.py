@@ -1,11 +1,12 @@
-"""Us beside CoreNLP, spaCy, PyTorch and scorch."""
+"""Us beside CoreNLP, spaCy, PyTorch, ONNX Runtime and scorch."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 
 from measure import PROGRAM, print_table, run, scores
 
-from . import peers
+from . import peers, products
 from .texts import SENTENCE, plain_texts, words_in, write_texts
 from .timing import cores, resolving, timed
 
@@ -22,7 +23,7 @@ for path in sys.argv[1:]:
 print(*times)
 """
 
-# The layers that the accurate model keeps, on windows that do not overlap, with the tokenizer's time left out.
+# On windows that do not overlap, with the tokenizer's time left out. It prints the last file's subwords after the times.
 PYTORCH = """
 import json, sys, time, torch, transformers
 torch.set_num_threads(1)
@@ -38,79 +39,80 @@ for path in paths:
             for window in ids.tensor_split(-(-ids.shape[1] // 512), 1):
                 model(window)
     times.append(time.perf_counter() - start)
-print(*times)
+print(*times, sum(ids.shape[1] for ids in documents))
 """
-ENCODERS = [("FacebookAI/roberta-base", 10), ("sentence-transformers/all-MiniLM-L12-v2", 12)]
+ROBERTA = "FacebookAI/roberta-base"
+# With their layers and widths. The accurate model keeps ten layers, and F-coref's encoder is the size of six.
+ENCODERS = [(ROBERTA, 10, 768), (ROBERTA, 6, 768), ("sentence-transformers/all-MiniLM-L12-v2", 12, 384)]
+
+
+@dataclass
+class Result:
+    words: int
+    seconds: float
+    start_up: float
+    megabytes: int
+    seconds_at_peak: float = 0  # What its products would take if the core did nothing else.
+
+    @property
+    def rate(self) -> float:
+        return self.words / self.seconds
 
 
 def speed(data: Path, scratch: Path) -> None:
     documents = plain_texts(data / "ontogum/dev.conllu")
-    # CoreNLP would take half an hour over them all.
-    texts = documents[::6]
-    words = words_in(texts)
-    files = [write_texts(scratch / "warm-up.jsonl", documents[1:3]), write_texts(scratch / "texts.jsonl", texts)]
-    commands = {f"CoreNLP {system}": [*peers.corenlp(system), "time"] for system in peers.CORENLP_SYSTEMS}
-    commands["spaCy `en_core_web_lg`, no coreference"] = [peers.spacy_python(), "-c", SPACY]
-    for name, layers in ENCODERS:
-        commands[f"PyTorch, {layers} layers of {name} alone"] = [peers.torch_python(), "-c", PYTORCH, name, layers]
-    run("model", "pull", "accurate")
+    # CoreNLP would take half an hour over them all, and our quick models too little time to measure over these few.
+    few, many = documents[::6], plain_texts(data / "ontogum/train.conllu")
+    files = [write_texts(scratch / "warm-up.jsonl", documents[1:3]), write_texts(scratch / "few.jsonl", few)]
     sentence = write_texts(scratch / "sentence.jsonl", [SENTENCE])
+    run("model", "pull", "accurate")
+    results: dict[str, Result] = {}
 
-    results: dict[str, tuple[float, float, int]] = {}
+    def time_peer(name: str, *command: object) -> list[float]:
+        peer = timed(*command, *files)
+        warming, seconds, *counts = map(float, peer.output.split())
+        results[name] = Result(words_in(few), seconds, peer.seconds - warming - seconds, peer.megabytes)
+        return counts
+
+    spacy, torch, onnx = peers.spacy_python(), peers.torch_python(), peers.onnx_encoder()
+    timed(*onnx)  # Writes its model.
     with cores(1):
-        for name, command in commands.items():
-            peer = timed(*command, *files)
-            warming, seconds = map(float, peer.output.split())
-            results[name] = (words / seconds, peer.seconds - warming - seconds, peer.megabytes)
+        peak = products.measure_peak(scratch)
+        for system in peers.CORENLP_SYSTEMS:
+            time_peer(f"CoreNLP {system}", *peers.corenlp(system), "time")
+        time_peer("spaCy `en_core_web_lg`, no coreference", spacy, "-c", SPACY)
+        work = []
+        for encoder, layers, width in ENCODERS:
+            name = f"PyTorch, {layers} layers of {encoder.split('/')[1]} alone"
+            (subwords,) = time_peer(name, torch, "-c", PYTORCH, encoder, layers)
+            work.append(products.of_transformer(layers, width, int(subwords)))
+            results[name].seconds_at_peak = work[-1] / peak.floats
+        time_peer(name := "ONNX Runtime int8, 10 layers of roberta-base alone", *onnx)
+        results[name].seconds_at_peak = work[0] / peak.bytes
         for model in MODELS:
-            # Repeated, so that start-up is a small part of the run. Nothing is kept from one document to the next.
-            repeats = 2 if model == "accurate" else 20
-            start_up = resolving("-m", model, sentence, runs=5).seconds
-            ours = resolving("-m", model, write_texts(scratch / "repeated.jsonl", texts * repeats), runs=2)
-            results[f"`{model}`"] = (repeats * words / (ours.seconds - start_up), start_up, ours.megabytes)
-    fastest_corenlp = max(rate for name, (rate, _, _) in results.items() if name.startswith("CoreNLP"))
-    spacy, pytorch = (next(r[0] for name, r in results.items() if name.startswith(p)) for p in ("spaCy", "PyTorch"))
+            texts = few if model == "accurate" else many
+            start_up = resolving("-m", model, sentence, runs=9).seconds
+            ours = resolving("-m", model, write_texts(scratch / f"{model}.jsonl", texts))
+            results[f"`{model}`"] = Result(words_in(texts), ours.seconds - start_up, start_up, ours.megabytes)
+    results["`accurate`"].seconds_at_peak = work[0] / peak.bytes
+    results["`default`"].seconds_at_peak = products.of_default(scratch / "default.jsonl") / peak.bytes
+    fastest = [max(each.rate for name, each in results.items() if name.startswith(peer)) for peer in ("Core", "spaCy")]
     print_table(
-        f"Plain text on one core: {len(texts)} documents, {words:,} words",
-        ["System", "Words a second", "× fastest CoreNLP", "× spaCy", "× PyTorch RoBERTa", "Start-up (s)", "Peak MB"],
+        f"Plain text on one core of {products.describe_processor()}: {words_in(few):,} or {words_in(many):,} words",
+        ["System", "Words a second", "× fastest CoreNLP", "× spaCy", "Share of peak", "Start-up (s)", "Peak MB"],
         (
             [
                 name,
-                f"{rate:,.0f}",
-                *(f"{rate / peer:.3g}" for peer in (fastest_corenlp, spacy, pytorch)),
-                f"{start:.3g}",
-                peak,
+                f"{each.rate:,.0f}",
+                *(f"{each.rate / peer:.3g}" for peer in fastest),
+                f"{each.seconds_at_peak / each.seconds:.0%}" if each.seconds_at_peak else "",
+                f"{each.start_up:.2g}",
+                each.megabytes,
             ]
-            for name, (rate, start, peak) in results.items()
+            for name, each in results.items()
         ),
     )
-
-
-def runtime(data: Path, scratch: Path) -> None:
-    """The whole of `accurate` beside its encoder alone in ONNX Runtime. They take turns, and the best run counts."""
-    documents = plain_texts(data / "ontogum/dev.conllu")[::3]
-    split = [text.split() for text in documents]
-    short = [" ".join(words[i : i + 70]) for words in split for i in range(0, len(words) - 69, 70)]
-    sentence = write_texts(scratch / "sentence.jsonl", [SENTENCE])
-    peer = peers.onnx_encoder()
-    run("model", "pull", "accurate")
-    rows = []
-    with cores(1):
-        start_up = resolving("-m", "accurate", sentence).seconds
-        for name, texts in {"Long documents": documents, "70-word texts": short}.items():
-            path = write_texts(scratch / "texts.jsonl", texts)
-            turns = [
-                (
-                    float(timed(*peer, sentence, path).output.split()[1]),
-                    resolving("-m", "accurate", path, runs=1).seconds - start_up,
-                )
-                for _ in range(3)
-            ]
-            theirs, ours = map(min, zip(*turns, strict=True))
-            rows.append([name, *(f"{words_in(texts) / seconds:,.0f}" for seconds in (theirs, ours)), theirs / ours])
-    print_table("Words a second on one core", ["Input", "ONNX Runtime, int8", "`accurate`", "Ratio"], rows)
-    flags = set(Path("/proc/cpuinfo").read_text().split())
-    print("\nInstruction sets:", *sorted(flags & {"avx2", "avx512f", "avx512_vnni", "avx_vnni", "amx_int8", "asimddp"}))
+    print(f"\nThe peak is {peak.floats / 1e9:.0f} billion multiply-adds a second in floats, {peak.bytes / 1e9:.0f} in bytes.")
 
 
 def accuracy(data: Path, scratch: Path) -> None:

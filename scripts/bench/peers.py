@@ -8,6 +8,7 @@ from pathlib import Path
 from measure import ROOT
 
 FOLDER = ROOT / "build/peers"
+FIRST_RELEASE = "75ae2a4"
 CORENLP_VERSION = "4.5.10"
 CORENLP_SYSTEMS = ["deterministic", "statistical", "fastneural", "neural"]
 
@@ -54,6 +55,17 @@ def onnx_encoder() -> list[object]:
     packages = ["onnxruntime", "onnx", "sympy", "safetensors", "tokenizers<1", "huggingface_hub"]
     install(sys.executable, folder / "bin/pip", "install", "--quiet", *packages)
     return [folder / "bin/python", Path(__file__).with_name("onnx_encoder.py"), folder]
+
+
+def first_release() -> Path:
+    folder = FOLDER / FIRST_RELEASE
+    program = folder / "build/release/reconcile"
+    if not program.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        install("git", "git", "-C", ROOT, "archive", FIRST_RELEASE, "-o", folder / "source.tar")
+        install("tar", "tar", "-xf", folder / "source.tar", "-C", folder)
+        install("bash", folder / "scripts/build")
+    return program
 
 
 def scorch() -> Path:

@@ -30,14 +30,15 @@ print(time.perf_counter() - start)
 
 # The first pattern that a function's name matches gives its stage.
 STAGES = {
-    "Matrix products (annotator 9 parts in 10)": r"multiply|quantise",
+    "Matrix products": r"multiply|quantise",
     "Pair features": r"describe_pair|add_candidates|is_kind_of|in_appos|in_predic|coarg|is_alias|names_speaker|::dot\b",
     "Pair scores": r"pair_layer|rank_antecedents|softmax|expf",
     "Sieve and rules, as features": r"sieve::|apply_rules|Rule|feature::",
     "Speakers": r"speakers::",
     "Decoding, the cast and referents": r"Decoder|ranker::decode|Constraints|[Cc]ast|Narrator|[Rr]eferent|Histor|Role",
     "Mentions and their features": r"ranker::|describe|Describer|Meaning|Tree|Context|classes_of|WordTable",
-    "Rest of the tagger and parser": r"Annotator|parser::|step_forward|mix_window|normalise|::scale|name_labels|Lemma|"
+    "Rest of the annotator and context encoder": r"Annotator|parser::|::scan|mix_scaled|best_of|sum_byte_rows|ByteMatrix|"
+ r"normalise|::scale|name_labels|Lemma|"
     r"word_features|word_shape|Recurrent|sum_rows|::dots|add_bytes|add_row|add_scaled|WordVectors",
     "Reading, tokens and writing": r"reconcile::|fmt::|nlohmann",
     "Memory, containers and the kernel": r"",
@@ -64,19 +65,26 @@ def two_cores(data: Path, scratch: Path) -> None:
 
 def length(data: Path, scratch: Path) -> None:
     book = (data / "books/david_copperfield.txt").read_text(encoding="utf-8")
+    novels = book + "".join(path.read_text(encoding="utf-8") for path in sorted(data.glob("pdnc/*/novel_text.txt")))
     inputs = {
         "*David Copperfield*, first tenth": [book[: book.index("\n\n", len(book) // 10)]],
         "*David Copperfield*": [book],
+        "16 MiB of novels, as one text": [(novels * 3).encode()[: 16 << 20].decode(errors="ignore")],
         "10,000 short records": [f"{SENTENCE} She paid {i} euros." for i in range(10_000)],
         "100,000 short records": [f"{SENTENCE} She paid {i} euros." for i in range(100_000)],
     }
     rows = []
     with cores(1):
-        start_up = resolving(write_texts(scratch / "sentence.jsonl", [SENTENCE])).seconds
+        start_up = resolving(write_texts(scratch / "sentence.jsonl", [SENTENCE]))
         for name, texts in inputs.items():
-            ours, words = resolving(write_texts(scratch / "texts.jsonl", texts), runs=2), words_in(texts)
-            rows.append([name, f"{words:,}", f"{1e6 * (ours.seconds - start_up) / words:.1f}", ours.megabytes])
-    print_table("Long input on one core", ["Input", "Words", "Microseconds a word", "Peak MB"], rows)
+            path = write_texts(scratch / "texts.jsonl", texts)
+            if len(texts) == 1:
+                (path := scratch / "text.txt").write_text(texts[0], encoding="utf-8")
+            ours, words = resolving(path, runs=2), words_in(texts)
+            time, memory = ours.seconds - start_up.seconds, ours.megabytes - start_up.megabytes
+            rows.append([name, f"{words:,}", f"{1e6 * time / words:.1f}", ours.megabytes, f"{1e6 * memory / words:.0f}"])
+    header = ["Input", "Words", "Microseconds a word", "Peak MB", "Bytes a word"]
+    print_table(f"Long input on one core; one sentence takes {start_up.megabytes} MB", header, rows)
 
 
 def python_pipe(data: Path, scratch: Path) -> None:

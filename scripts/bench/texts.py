@@ -15,5 +15,11 @@ def write_texts(path: Path, texts: list[str]) -> Path:
     return path
 
 
+def in_pieces(texts: list[str], size: int) -> list[str]:
+    """Of so many words each."""
+    split = [text.split() for text in texts]
+    return [" ".join(words[i : i + size]) for words in split for i in range(0, len(words) - size + 1, size)]
+
+
 def words_in(texts: list[str]) -> int:
     return sum(len(text.split()) for text in texts)

@@ -34,12 +34,12 @@ def timed(*command: object, copies: int = 1) -> Timed:
             log.seek(0)
             sys.exit(f"error: {command[0]} failed:\n{log.read()[-2000:]}")
         with open(f"{folder}/0.peak") as peak, open(f"{folder}/0", "rb") as printed:
-            return Timed(seconds, int(peak.read()) // 1024, printed.read())
+            return Timed(seconds, round(int(peak.read()) * 1024 / 1e6), printed.read())
 
 
-def resolving(*arguments: object, threads: int = 1, runs: int = 3, copies: int = 1) -> Timed:
+def resolving(*arguments: object, threads: int = 1, runs: int = 3, copies: int = 1, program: object = PROGRAM) -> Timed:
     """The quickest of some runs."""
-    command = [PROGRAM, "resolve", "-q", "--to", "jsonl", "-j", threads, *arguments]
+    command = [program, "resolve", "-q", "--to", "jsonl", "-j", threads, *arguments]
     return min(timed(*command, copies=copies) for _ in range(runs))
 
 

@@ -1,4 +1,7 @@
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "commands.h"
 #include "reconcile/core/log.h"
@@ -38,6 +41,11 @@ WordId fingerprint(const Arguments& arguments, const Model& model, const Resolve
 }
 
 void resolve(const Arguments& arguments) {
+#ifdef __GLIBC__
+  // What one stage of a book has freed then goes back to the system, and leaves no hole too small for the next.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
+#endif
   Batch batch = batch_from(arguments);
   ResolveRun run{
       .annotation = annotation_options(arguments),
