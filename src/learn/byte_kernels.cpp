@@ -34,8 +34,26 @@ constexpr float least_spread = 1e-6F;
   return _mm256_cvtps_epi32(_mm256_fmadd_ps(_mm256_loadu_ps(values), gain, offset));
 }
 
+[[gnu::always_inline]] RECONCILE_AVX512 inline void write_tile(const Product& p, const wide::Tile& tile, int first, std::ptrdiff_t column, int rows, int parts) {
+  using namespace wide;
+  const float* addend = p.addend + first * p.addend_stride + column;
+  float* result = p.result + first * p.columns + column;
+#pragma GCC unroll 6
+  for (int row = 0; row < tile_rows; ++row, addend += p.addend_stride, result += p.columns) {
+    if (row == rows) break;
+    const ByteRows::Range range = p.ranges[first + row];
+#pragma GCC unroll 4
+    for (int i = 0; i < vectors; ++i) {
+      if (i == parts) break;
+      const __m512 base = _mm512_fmadd_ps(_mm512_set1_ps(range.lowest), floats_at(p.sums + column)[i], floats_at(addend)[i]);
+      floats_at(result)[i] = _mm512_fmadd_ps(__builtin_convertvector(tile.sums[row][i], Floats), floats_at(p.scales + column)[i] * range.step, base);
+    }
+  }
+}
+
+/// `p` is a copy, so that the compiler knows that writing a result leaves it as it was.
 template <bool has_vnni>
-RECONCILE_AVX512 void multiply_wide(const Product& p) {
+RECONCILE_AVX512 void multiply_wide(const Product p) {
   using namespace wide;
   Tile tile;
   const std::int8_t* weights = p.panels;
@@ -48,22 +66,11 @@ RECONCILE_AVX512 void multiply_wide(const Product& p) {
       const std::int8_t* later = weights + p.depth * panel + first / tile_rows * steps * fetched_a_step;
       multiply_tile<std::uint8_t, has_vnni>(p.left + first * p.depth, p.depth, weights, steps, tile, end < p.columns ? Fetch{later, fetched_a_step} : Fetch{weights, 0});
       const int rows = std::min(tile_rows, p.rows - first);
-      for (int at = column; at < end; at += lanes) {
-        const __m512 scales = _mm512_loadu_ps(p.scales + at);
-        const __m512 sums = _mm512_loadu_ps(p.sums + at);
-        const float* addend = p.addend + first * p.addend_stride + at;
-        float* result = p.result + first * p.columns + at;
-        const int stride = p.columns;
-        const int addend_stride = p.addend_stride;
-        const ByteRows::Range* ranges = p.ranges + first;
-#pragma GCC unroll 6
-        for (int i = 0; i < tile_rows; ++i) {
-          if (i == rows) break;
-          const __m512 base =
-              _mm512_fmadd_ps(_mm512_set1_ps(ranges[i].lowest), sums, _mm512_loadu_ps(addend + i * addend_stride));
-          const Floats whole = __builtin_convertvector(tile.sums[i][(at - column) / lanes], Floats);
-          _mm512_storeu_ps(result + i * stride, _mm512_fmadd_ps(whole, scales * ranges[i].step, base));
-        }
+      // With constants for a whole tile, the compiler leaves the sums in registers and drops the tests.
+      if (rows == tile_rows && end - column == panel) {
+        write_tile(p, tile, first, column, tile_rows, vectors);
+      } else {
+        write_tile(p, tile, first, column, rows, (end - column) / lanes);
       }
     }
   }

@@ -5,10 +5,6 @@ namespace {
 
 using enum NounClass;
 
-constexpr int classed_senses = 5;
-constexpr int branch_depth = 3;
-constexpr int deepest_hierarchy = 32;
-
 struct TypeMeaning {
   WordId word;
   SemanticType type;
@@ -24,14 +20,6 @@ std::optional<TypeMeaning> meaning_of_type(NameType type) {
   if (type == NameType::money) return {{"money"_w, SemanticType::money, money, class_set(quantity, sum)}};
   if (is_any(type, NameType::percent, NameType::quantity)) return {{"quantity"_w, SemanticType::number, quantity}};
   return std::nullopt;
-}
-
-SemanticType type_named_by(NounClass noun_class) {
-  if (noun_class == person) return SemanticType::person;
-  if (noun_class == organization) return SemanticType::organization;
-  if (noun_class == location) return SemanticType::location;
-  if (is_any(noun_class, date, time)) return SemanticType::date;
-  return noun_class == money ? SemanticType::money : SemanticType::unknown;
 }
 
 Meaning meaning_of_pronoun(Pronoun pronoun) {
@@ -108,63 +96,23 @@ const Meaning& MeaningCache::of(const Profile& mention) {
                          ? static_cast<WordId>(mention.name_type)
                          : mix(mix(mention.head_word, static_cast<WordId>(context_.tag(mention.head))), static_cast<WordId>(mention.pronoun.group));
   const Meaning*& known = known_[key];
-  if (known != nullptr) return *known;
-  const std::lock_guard lock(shared_.mutex);
-  const Meaning*& shared = shared_.known[key];
-  if (shared == nullptr) shared = context_.keep(look_up(mention));
-  return *(known = shared);
+  if (known == nullptr) known = &look_up(mention);
+  return *known;
 }
 
-Meaning MeaningCache::look_up(const Profile& mention) {
-  if (mention.is_pronoun()) return meaning_of_pronoun(mention.pronoun);
+const Meaning& MeaningCache::look_up(const Profile& mention) const {
+  const Lexicon& lexicon = context_.lexicon;
+  if (mention.is_pronoun()) return *context_.keep(meaning_of_pronoun(mention.pronoun));
   if (const std::optional<TypeMeaning> typed = meaning_of_type(mention.name_type)) {
-    Meaning meaning = from_senses(context_.lexicon.senses[typed->word]);
+    Meaning meaning = meaning_of_senses(lexicon, lexicon.senses[typed->word]);
     meaning.classes = meaning.first_sense_classes = class_set(typed->first_class) | typed->more;
     meaning.first_class = typed->first_class;
     meaning.type = typed->type;
-    return meaning;
+    return *context_.keep(meaning);
   }
   const Tag tag = context_.tag(mention.head);
-  if (!is_noun(tag)) return {};
-  return from_senses(context_.lexicon.senses_of(context_.document.form(mention.head), is_plural_noun(tag)));
-}
-
-Meaning MeaningCache::from_senses(std::span<const Synset> senses) {
-  const Lexicon& lexicon = context_.lexicon;
-  Meaning meaning{.senses = senses};
-  ancestors_.clear();
-  branches_.clear();
-  int classes_seen = 0;
-  for (int rank = 0; rank < count(senses); ++rank) {
-    path_.clear();
-    for (Synset synset = senses[rank]; synset != nothing && count(path_) < deepest_hierarchy;
-         synset = lexicon.hypernym[synset]) {
-      if (!path_.empty()) ancestors_.push_back(synset);
-      path_.push_back(synset);
-      const auto own = static_cast<NounClass>(lexicon.own_class[synset]);
-      if (own == none || rank >= classed_senses || (meaning.classes & class_set(own)) != 0) continue;
-      meaning.classes |= class_set(own);
-      if (++classes_seen == 1) meaning.first_class = own;
-      if (classes_seen <= 2 && meaning.type == SemanticType::unknown) meaning.type = type_named_by(own);
-    }
-    std::ranges::reverse(path_);
-    branches_.push_back(path_[std::min(branch_depth, count(path_) - 1)]);
-    if (rank > 0) continue;
-    meaning.first_sense_classes = meaning.classes;
-    meaning.category = lexicon.category[senses[0]];
-    meaning.path = context_.keep(path_);
-  }
-  meaning.branches = context_.keep(branches_);
-  const auto as_set = [&](std::vector<Synset>& synsets) {
-    std::sort(synsets.begin(), synsets.end());
-    synsets.erase(std::unique(synsets.begin(), synsets.end()), synsets.end());
-    return SmallSet<Synset>(context_.keep(synsets));
-  };
-  path_.assign(senses.begin(), senses.end());
-  meaning.sense_set = as_set(path_);
-  meaning.branch_set = as_set(branches_);
-  meaning.ancestors = as_set(ancestors_);
-  return meaning;
+  if (!is_noun(tag)) return meaning_of_senses(lexicon, {});
+  return meaning_of_senses(lexicon, lexicon.senses_of(context_.document.form(mention.head), is_plural_noun(tag)));
 }
 
 void describe_agreement(const Context& context, Profile& mention) {

@@ -15,8 +15,8 @@ constexpr int block_size = 8192;
 
 class Describer {
  public:
-  Describer(const Context& context, SharedMeanings& shared)
-      : context_(context), document_(context.document), tree_(context.tree), meanings_(context, shared) {}
+  explicit Describer(const Context& context)
+      : context_(context), document_(context.document), tree_(context.tree), meanings_(context) {}
 
   Profile describe(TokenRange range) {
     naming_ = {};
@@ -332,9 +332,8 @@ Mention Profile::mention() const {
 
 Profiles describe_mentions(const Context& context, const std::vector<TokenRange>& ranges) {
   Profiles mentions(ranges.size());
-  SharedMeanings shared;
   for_each_block(count(ranges), block_size, [&](int begin, int end) {
-    Describer describer(context, shared);
+    Describer describer(context);
     for (int i = begin; i < end; ++i) mentions[i] = describer.describe(ranges[i]);
   });
   mark_outermost(mentions);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -66,6 +67,9 @@ struct WordTable {
   void fields(auto& archive) { archive(keys, ends, values); }
 };
 
+class MeaningStore;
+std::shared_ptr<MeaningStore> make_meaning_store();
+
 /// What we know of words beyond the closed classes: WordNet's nouns, and the gender of first names.
 struct Lexicon {
   WordTable senses;              ///< Of a noun's lemma, commonest first. Names of several words are joined by spaces.
@@ -76,6 +80,7 @@ struct Lexicon {
   std::vector<Synset> hypernym;  ///< The first only, or -1.
   std::vector<std::uint8_t> own_class;
   std::vector<std::uint8_t> category;  ///< WordNet's lexicographer file.
+  std::shared_ptr<MeaningStore> meanings = make_meaning_store();  ///< For `meaning_of_senses`.
 
   /// The senses of a noun as written, plural or not.
   [[nodiscard]] std::span<const Synset> senses_of(std::string_view word, bool is_plural) const;

@@ -3,30 +3,14 @@
 #include <vector>
 
 #include "reconcile/core/entities.h"
+#include "reconcile/lexicon/meaning.h"
 #include "reconcile/mentions/context.h"
 #include "reconcile/mentions/person_name.h"
-#include "reconcile/mentions/word_set.h"
+#include "reconcile/core/word_set.h"
 
 namespace reconcile {
 
 enum class Determiner : std::uint8_t { other, the, indefinite, demonstrative, possessive, quantifier };
-
-enum class SemanticType : std::uint8_t { unknown, person, organization, location, date, money, number, thing };
-
-/// What WordNet says of a head noun.
-struct Meaning {
-  std::span<const Synset> senses;    ///< Commonest first; for a name, those of its type's word.
-  std::span<const Synset> path;      ///< From the root down to the first sense.
-  std::span<const Synset> branches;  ///< Each sense's ancestor three levels below the root.
-  SmallSet<Synset> sense_set;
-  SmallSet<Synset> branch_set;
-  SmallSet<Synset> ancestors;  ///< Of any sense, without the sense itself.
-  NounClasses classes = 0;
-  NounClasses first_sense_classes = 0;
-  NounClass first_class = NounClass::none;
-  SemanticType type = SemanticType::unknown;
-  std::uint8_t category = 0;
-};
 
 /// What only a mention with a name in it has. The rest share one blank, which saves a book much memory.
 struct Naming {
