@@ -15,7 +15,8 @@ from bench.scaling import length, python_pipe, stages, two_cores
 from measure import data_folder
 
 PARTS = {
-    part.__name__: part for part in (speed, runtime, release, accuracy, two_cores, length, growth, stages, python_pipe, scoring)
+    part.__name__: part
+    for part in (speed, runtime, release, accuracy, two_cores, length, growth, stages, python_pipe, scoring)
 }
 
 if __name__ == "__main__":

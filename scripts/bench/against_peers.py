@@ -112,7 +112,9 @@ def speed(data: Path, scratch: Path) -> None:
             for name, each in results.items()
         ),
     )
-    print(f"\nThe peak is {peak.floats / 1e9:.0f} billion multiply-adds a second in floats, {peak.bytes / 1e9:.0f} in bytes.")
+    print(
+        f"\nThe peak is {peak.floats / 1e9:.0f} billion multiply-adds a second in floats, {peak.bytes / 1e9:.0f} in bytes."
+    )
 
 
 def accuracy(data: Path, scratch: Path) -> None:

@@ -28,7 +28,9 @@ def measure_peak(scratch: Path) -> Peak:
 
 def describe_processor() -> str:
     lines = Path("/proc/cpuinfo").read_text().splitlines()
-    name, flags = (next(line.split(": ")[1] for line in lines if line.startswith(key)) for key in ("model name", "flags"))
+    name, flags = (
+        next(line.split(": ")[1] for line in lines if line.startswith(key)) for key in ("model name", "flags")
+    )
     return f"{name}, with {', '.join(each for each in INSTRUCTION_SETS if each in flags.split())}"
 
 

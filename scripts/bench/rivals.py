@@ -55,5 +55,9 @@ def release(data: Path, scratch: Path) -> None:
     programs = [peers.first_release(), PROGRAM]
     with cores(1):
         timers = [past_start_up(program, "default", scratch) for program in programs]
-        inputs = {"Long documents": documents, "70-word texts": in_pieces(documents, 70), "*Pride and Prejudice*": [book]}
+        inputs = {
+            "Long documents": documents,
+            "70-word texts": in_pieces(documents, 70),
+            "*Pride and Prejudice*": [book],
+        }
         race(["Release 0.1", "`default`"], timers, inputs, scratch)

@@ -38,7 +38,7 @@ STAGES = {
     "Decoding, the cast and referents": r"Decoder|ranker::decode|Constraints|[Cc]ast|Narrator|[Rr]eferent|Histor|Role",
     "Mentions and their features": r"ranker::|describe|Describer|Meaning|Tree|Context|classes_of|WordTable",
     "Rest of the annotator and context encoder": r"Annotator|parser::|::scan|mix_scaled|best_of|sum_byte_rows|ByteMatrix|"
- r"normalise|::scale|name_labels|Lemma|"
+    r"normalise|::scale|name_labels|Lemma|"
     r"word_features|word_shape|Recurrent|sum_rows|::dots|add_bytes|add_row|add_scaled|WordVectors",
     "Reading, tokens and writing": r"reconcile::|fmt::|nlohmann",
     "Memory, containers and the kernel": r"",
@@ -82,7 +82,9 @@ def length(data: Path, scratch: Path) -> None:
                 (path := scratch / "text.txt").write_text(texts[0], encoding="utf-8")
             ours, words = resolving(path, runs=2), words_in(texts)
             time, memory = ours.seconds - start_up.seconds, ours.megabytes - start_up.megabytes
-            rows.append([name, f"{words:,}", f"{1e6 * time / words:.1f}", ours.megabytes, f"{1e6 * memory / words:.0f}"])
+            rows.append(
+                [name, f"{words:,}", f"{1e6 * time / words:.1f}", ours.megabytes, f"{1e6 * memory / words:.0f}"]
+            )
     header = ["Input", "Words", "Microseconds a word", "Peak MB", "Bytes a word"]
     print_table(f"Long input on one core; one sentence takes {start_up.megabytes} MB", header, rows)
 

@@ -15,15 +15,23 @@ constexpr int longest_piece = 200;
 /// Enough words for quick products, and few enough to stay in the cache.
 constexpr int batch_words = 96;
 
-/// Pieces of sentences, without the Markdown marks that the treebanks never show.
+/// Pieces of sentences, without the Markdown marks and pictures that the treebanks never show.
 struct Batch {
   std::vector<int> tokens;
   std::vector<TokenRange> pieces;  ///< Over `tokens`.
   std::vector<NamedEntity> names;
 };
 
+/// An emoji, a dingbat or a bullet, which the network would take for a part of the name beside it.
+bool is_picture(std::string_view form) {
+  constexpr char32_t first_picture = U'\u2500';
+  const CodePoint first = code_point_at(form, 0);
+  return (first.kind == CharKind::symbol && first.value >= first_picture) || is_any(first.value, U'•', U'‣', U'⁃');
+}
+
 bool is_markup(std::string_view form) {
-  return form.find_first_not_of("*_#>") == std::string_view::npos || (form.starts_with("```") && !is_code(form));
+  return is_picture(form) || form.find_first_not_of("*_#>") == std::string_view::npos ||
+         (form.starts_with("```") && !is_code(form));
 }
 
 std::vector<Batch> make_batches(const Document& document) {
@@ -70,8 +78,7 @@ const Matrix& score_words(const Annotator& annotator, const Document& document, 
 void decode(const Annotator& annotator, Document& document, LayerSet wanted, Batch& batch) {
   const Matrix& scores = score_words(annotator, document, batch);
   for (int row = 0; row < scores.rows && wanted.has(Layer::tags); ++row) {
-    document.tags[batch.tokens[row]] =
-        static_cast<Tag>(1 + best_of(scores[row] + 1, count(tag_names.names) - 1));
+    document.tags[batch.tokens[row]] = static_cast<Tag>(1 + best_of(scores[row] + 1, count(tag_names.names) - 1));
   }
   for (const TokenRange piece : batch.pieces) {
     for (const auto& [rows, type] : name_labels::decode(scores, SyntaxNetwork::first_name_column, piece)) {
@@ -114,18 +121,6 @@ void join_stray_endings(Document& document, LayerSet wanted) {
   }
 }
 
-/// The network has seen few emoji, and takes one beside a name for a part of it.
-TokenRange without_emoji(const Document& document, TokenRange name) {
-  constexpr char32_t first_picture = U'\u2600';
-  const auto is_emoji = [&](int token) {
-    const CodePoint first = code_point_at(document.form(token), 0);
-    return first.kind == CharKind::symbol && first.value >= first_picture;
-  };
-  while (name.size() > 0 && is_emoji(name.begin)) ++name.begin;
-  while (name.size() > 0 && is_emoji(name.last())) --name.end;
-  return name;
-}
-
 StringList find_lemmas(const Lemmatiser& lemmatiser, const Document& document) {
   constexpr int block_size = 4096;
   std::vector<StringList> blocks(document.size() / block_size + 1);
@@ -134,7 +129,8 @@ StringList find_lemmas(const Lemmatiser& lemmatiser, const Document& document) {
       blocks[begin / block_size].push_back(lemmatiser.lemma(document.form(token), document.tags[token]));
   });
   StringList all = std::move(blocks[0]);
-  for (int token = block_size; token < document.size(); ++token) all.push_back(blocks[token / block_size][token % block_size]);
+  for (int token = block_size; token < document.size(); ++token)
+    all.push_back(blocks[token / block_size][token % block_size]);
   return all;
 }
 
@@ -167,12 +163,8 @@ void Annotator::annotate(Document& document, LayerSet wanted) const {
   if (wanted.has(Layer::tags) || wanted.has(Layer::dependencies) || wanted.has(Layer::named_entities)) {
     std::vector<Batch> batches = make_batches(document);
     parallel_for(count(batches), [&](int i) { decode(*this, document, wanted, batches[i]); });
-    for (int i = 0; i < count(batches) && wanted.has(Layer::named_entities); ++i) {
-      for (auto name : batches[i].names) {
-        name.range = without_emoji(document, name.range);
-        if (name.range.size() > 0) document.named_entities.push_back(name);
-      }
-    }
+    for (int i = 0; i < count(batches) && wanted.has(Layer::named_entities); ++i)
+      std::ranges::copy(batches[i].names, std::back_inserter(document.named_entities));
   }
   if (wanted.has(Layer::dependencies)) join_pieces(document);
   join_stray_endings(document, wanted);

@@ -36,7 +36,8 @@ void WordInputs::fill(const Annotator& annotator, const std::vector<std::string_
   fresh_.reshape(count(missing), width);
   annotator.embeddings.sum_rows(annotator.features.numbers_of(features), fresh_);
   vectors_.reset(count(missing), annotator.vectors->dimensions());
-  for (int row = 0; row < count(missing); ++row) annotator.vectors->add_to(vectors_[row], vector_rows[row], word_vector_gain);
+  for (int row = 0; row < count(missing); ++row)
+    annotator.vectors->add_to(vectors_[row], vector_rows[row], word_vector_gain);
   network.packed_from_vectors.multiply(vectors_, network.from_vectors, fresh_, fresh_);
   for (int row = 0; row < count(missing); ++row) {
     const WordId spelling = spellings[missing[row]];

@@ -24,15 +24,18 @@ void write_report(const Arguments& arguments, std::string_view text) {
   write_file(arguments.output(), arguments.has("json") ? std::string(text) : printable(text));
 }
 
+std::vector<std::string> inputs_of(const Arguments& arguments) {
+  return arguments.positional().empty() ? std::vector{std::string(standard_stream)} : arguments.positional();
+}
+
 Batch batch_from(const Arguments& arguments) {
-  Batch batch{.inputs = arguments.positional(),
+  Batch batch{.inputs = inputs_of(arguments),
               .input = arguments.input_options(),
               .output = arguments.output(),
               .to = arguments.output_format(),
               .keeps_going = arguments.has("keep-going")};
   // Scripts rely on these commands reading a folder's ".txt" files.
   batch.input.prefers_stand_off = false;
-  if (batch.inputs.empty()) batch.inputs.emplace_back(standard_stream);
   return batch;
 }
 

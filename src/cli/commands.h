@@ -76,6 +76,8 @@ constexpr Flag json{"json", Flag::Takes::nothing, "", "print JSON"};
 AnnotationOptions annotation_options(const Arguments& arguments);
 /// For what people read, in which the names and words of the input must not drive their terminal.
 void write_report(const Arguments& arguments, std::string_view text);
+/// The paths given, or else standard input.
+std::vector<std::string> inputs_of(const Arguments& arguments);
 Batch batch_from(const Arguments& arguments);
 /// `--with` also makes JSON Lines the batch's default output.
 WriteOptions write_options(const Arguments& arguments, Batch& batch);

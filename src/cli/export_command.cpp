@@ -42,10 +42,7 @@ void add_svmlight_row(std::string& rows, Columns columns, const PairId& id, cons
 }
 
 void export_pairs(const Arguments& arguments) {
-  const Batch batch{
-      .inputs = arguments.positional().empty() ? std::vector{std::string(standard_stream)} : arguments.positional(),
-      .input = arguments.input_options(),
-      .output = arguments.output()};
+  const std::vector<std::string> inputs = inputs_of(arguments);
   const PairFormat format = arguments.choice("to", pair_format_names).value_or(PairFormat::csv);
   const std::string name = arguments.text("config", "conll.json");
   const Options config = open_config(name, arguments.list("set"));
@@ -56,12 +53,12 @@ void export_pairs(const Arguments& arguments) {
   const Model model(name, std::move(setup.run),
                     setup.lexicon ? build_lexicon(*setup.lexicon) : std::optional<Lexicon>());
   const AnnotationOptions annotation = model.annotation(annotation_options(arguments));
-  refuse_overwriting(find_files(batch.inputs, batch.input), batch.output);
-  refuse_overwriting({name}, batch.output);
+  refuse_overwriting(find_files(inputs, arguments.input_options()), arguments.output());
+  refuse_overwriting({name}, arguments.output());
 
-  Output output(batch.output);
+  Output output(arguments.output());
   output.write(header(pairs->columns(), format));
-  RecordReader reader(batch.inputs, batch.input);
+  RecordReader reader(inputs, arguments.input_options());
   NameRegister names;
   run_ordered([&]() -> Job {
     std::optional<Record> next = reader.next();

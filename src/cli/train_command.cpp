@@ -39,6 +39,36 @@ void export_examples(const Arguments& arguments) {
   write_examples(setup, config, arguments.input_options(), annotation_options(arguments), folder);
 }
 
+template <class PartSetup, auto train_file>
+TrainedFile train_part(const Arguments& arguments, const Options& config, const char* section,
+                       const std::string& path) {
+  PartSetup setup = [&] {
+    if constexpr (std::is_same_v<PartSetup, StageSetup>)
+      return PartSetup(config, section);
+    else
+      return PartSetup(config);
+  }();
+  override_corpus(arguments, setup.corpus, path);
+  return train_file(setup, arguments.input_options());
+}
+
+/// A model that is no resolver. A config trains one by having its section.
+struct Part {
+  const char* section;
+  const char* flag;  ///< That uses the file.
+  TrainedFile (*train)(const Arguments&, const Options&, const char* section, const std::string& path);
+};
+
+constexpr Part parts[] = {{"annotator", "--annotator ", train_part<AnnotatorSetup, train_annotator_file>},
+                          {"speaker_training", "--set speaker_model=", train_part<SpeakerSetup, train_speaker_file>},
+                          {"referent_training", "--set referent_model=", train_part<StageSetup, train_referent_file>},
+                          {"entity_training", "--set entity_model=", train_part<StageSetup, train_entity_file>}};
+
+const Part* part_trained_by(const Options& config) {
+  const auto* found = std::ranges::find_if(parts, [&](const Part& part) { return has_section(config, part.section); });
+  return found == std::end(parts) ? nullptr : found;
+}
+
 void make_model(const Arguments& arguments, const std::string& config_name, const Options& config) {
   const std::string path = arguments.text("output", default_model_path(config_name));
   if (path == standard_stream) throw UsageError("train writes its model to a file; give -o a name");
@@ -49,27 +79,11 @@ void make_model(const Arguments& arguments, const std::string& config_name, cons
   Output output(path);
   TrainedFile trained;
   std::string flags;
-  if (has_section(config, "annotator")) {
-    if (arguments.has("init")) throw UsageError("--init continues a ranker; use it with a config such as ranker.json");
-    AnnotatorSetup setup(config);
-    override_corpus(arguments, setup.corpus, path);
-    trained = train_annotator_file(setup, arguments.input_options());
-    flags = "--annotator " + shown_path;
-  } else if (has_section(config, "speaker_training")) {
-    SpeakerSetup setup(config);
-    override_corpus(arguments, setup.corpus, path);
-    trained = train_speaker_file(setup, arguments.input_options());
-    flags = "--set speaker_model=" + shown_path;
-  } else if (has_section(config, "referent_training")) {
-    StageSetup setup(config, "referent_training");
-    override_corpus(arguments, setup.corpus, path);
-    trained = train_referent_file(setup, arguments.input_options());
-    flags = "--set referent_model=" + shown_path;
-  } else if (has_section(config, "entity_training")) {
-    StageSetup setup(config, "entity_training");
-    override_corpus(arguments, setup.corpus, path);
-    trained = train_entity_file(setup, arguments.input_options());
-    flags = "--set entity_model=" + shown_path;
+  if (const Part* part = part_trained_by(config)) {
+    if (arguments.has("init") && has_section(config, "annotator"))
+      throw UsageError("--init continues a ranker; use it with a config such as ranker.json");
+    trained = part->train(arguments, config, part->section, path);
+    flags = part->flag + shown_path;
   } else {
     Setup setup(config);
     override_corpus(arguments, setup.corpus, path);
@@ -89,12 +103,10 @@ void make_model(const Arguments& arguments, const std::string& config_name, cons
 void cross_validate(const Arguments& arguments, int folds) {
   if (arguments.has("output") || arguments.has("examples"))
     throw UsageError("--folds only prints scores; leave it out to write a model or examples");
+  const Options config = config_from(arguments, arguments.text("config", ""));
+  if (part_trained_by(config) != nullptr) throw UsageError("--folds is for a resolver's config, such as conll.json");
   std::vector<Tally> tallies;
   for (int fold = 0; fold < folds; ++fold) {
-    const Options config = config_from(arguments, arguments.text("config", ""));
-    for (const char* section : {"annotator", "entity_training", "speaker_training", "referent_training"}) {
-      if (has_section(config, section)) throw UsageError("--folds is for a resolver's config, such as conll.json");
-    }
     Setup setup(config);
     if (setup.run.resolver->has_learnt_elsewhere())
       throw UsageError("--folds needs a model that learns in this program");

@@ -10,37 +10,12 @@
 namespace reconcile::encoder {
 namespace {
 
-using ByteRange = ByteRows::Range;
-
 RECONCILE_VECTORISED void level_row(const float* __restrict row, const float* __restrict centres,
                                     const float* __restrict gains, int size, float* __restrict levelled) {
   for (int i = 0; i < size; ++i) levelled[i] = (row[i] - centres[i]) * gains[i];
 }
 
-/// `size` is a multiple of eight.
-RECONCILE_VECTORISED ByteRange quantise_row(const float* __restrict row, const float* __restrict centres,
-                                            const float* __restrict gains, int size, std::uint8_t* __restrict bytes) {
-  Lanes lows{};
-  Lanes highs{};
-  for (int i = 0; i < size; i += 8) {
-    const Lanes values = (*lanes_at(row + i) - *lanes_at(centres + i)) * *lanes_at(gains + i);
-    lows = values < lows ? values : lows;
-    highs = values > highs ? values : highs;
-  }
-  float lowest = 0;
-  float highest = 1e-6F;
-  for (int i = 0; i < 8; ++i) {
-    lowest = std::min<float>(lowest, +lows[i]);
-    highest = std::max<float>(highest, +highs[i]);
-  }
-  const float inverse = 255 / (highest - lowest);
-  const float offset = 0.5F - lowest * inverse;
-  for (int i = 0; i < size; ++i)
-    bytes[i] = static_cast<std::uint8_t>(static_cast<int>((row[i] - centres[i]) * gains[i] * inverse + offset));
-  return {lowest, 1 / inverse};
-}
-
-RECONCILE_VECTORISED void restore_row(const std::int32_t* __restrict products, ByteRange range,
+RECONCILE_VECTORISED void restore_row(const std::int32_t* __restrict products, ByteRows::Range range,
                                       const float* __restrict scales, const float* __restrict sums,
                                       const float* __restrict bias, int size, float* __restrict row) {
   for (int i = 0; i < size; ++i)
@@ -66,21 +41,20 @@ std::pair<std::vector<float>, std::vector<float>> column_moments(const Matrix& m
 Linear::Linear(Matrix weights, const Matrix& bias) : weights_(std::move(weights)), bias_(bias) {}
 
 void Linear::apply(const Matrix& inputs, Matrix& outputs) const {
-  if (is_packed()) return apply_packed(inputs, outputs, [](int) {});
-  if (!bytes_.empty()) return apply_quantised(inputs, outputs);
+  if (is_quantised()) return apply_quantised(inputs, outputs, [](int) {});
   outputs.repeat(bias_, inputs.rows);
   multiply_floats({.rows = inputs.rows, .columns = outputs.columns, .depth = inputs.columns, .adds = true},
                   {inputs[0], inputs.columns}, {weights_[0], weights_.columns}, outputs[0], outputs.columns);
 }
 
 void Linear::apply_after(void (*activate)(float*, int), Matrix& inputs, Matrix& outputs) const {
-  if (is_packed()) return apply_packed(inputs, outputs, [&](int row) { activate(inputs[row], inputs.columns); });
+  if (is_quantised()) return apply_quantised(inputs, outputs, [&](int row) { activate(inputs[row], inputs.columns); });
   activate(inputs[0], count(inputs.values));
   apply(inputs, outputs);
 }
 
 template <class Prepare>
-void Linear::apply_packed(const Matrix& inputs, Matrix& outputs, Prepare prepare) const {
+void Linear::apply_quantised(const Matrix& inputs, Matrix& outputs, Prepare prepare) const {
   thread_local ByteRows bytes;
   AlignedVector<float> levelled(inputs.columns);
   bytes.reshape(inputs.rows, inputs.columns);
@@ -90,23 +64,14 @@ void Linear::apply_packed(const Matrix& inputs, Matrix& outputs, Prepare prepare
     bytes.set(row, levels_ ? levelled.data() : inputs[row]);
   }
   outputs.reshape(inputs.rows, bias_.columns);
-  packed_.multiply(bytes, 0, bias_, outputs);
-}
+  if (is_packed()) return packed_.multiply(bytes, 0, bias_, outputs);
 
-void Linear::apply_quantised(const Matrix& inputs, Matrix& outputs) const {
-  thread_local AlignedVector<std::uint8_t> bytes;
   thread_local AlignedVector<std::int32_t> products;
-  outputs.reshape(inputs.rows, bias_.columns);
-  bytes.resize(std::max(bytes.size(), inputs.values.size()));
-  std::vector<ByteRange> ranges(inputs.rows);
-  for (int row = 0; row < inputs.rows; ++row)
-    ranges[row] =
-        quantise_row(inputs[row], centres_.data(), gains_.data(), inputs.columns, &bytes[row * inputs.columns]);
   products.resize(std::max(products.size(), outputs.values.size()));
-  multiply_bytes({inputs.rows, outputs.columns, inputs.columns}, bytes.data(), bytes_.data(), products.data());
+  multiply_bytes({inputs.rows, outputs.columns, inputs.columns}, bytes[0], bytes_.data(), products.data());
   for (int row = 0; row < inputs.rows; ++row) {
-    restore_row(&products[row * outputs.columns], ranges[row], scales_.data(), sums_.data(), bias_[0], outputs.columns,
-                outputs[row]);
+    restore_row(&products[row * outputs.columns], bytes.range(row), scales_.data(), sums_.data(), bias_[0],
+                outputs.columns, outputs[row]);
   }
 }
 

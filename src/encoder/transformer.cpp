@@ -60,7 +60,9 @@ RECONCILE_VECTORISED void normalise_row(float* __restrict row, const float* __re
 }  // namespace
 
 Precision settled(Precision precision) {
-  return precision != Precision::fastest ? precision : best_instructions() != Instructions::none ? Precision::int8 : Precision::fp32;
+  return precision != Precision::fastest             ? precision
+         : best_instructions() != Instructions::none ? Precision::int8
+                                                     : Precision::fp32;
 }
 
 void Transformer::pack() {
@@ -104,7 +106,7 @@ void Transformer::run_layer(const Layer& layer, Matrix& states, Workspace& space
   normalise(layer.norms[0], space.halfway, states);
   layer.products[to_inner].apply(space.halfway, space.inner);
   const Linear& last = layer.products[from_inner];
-  last.apply_after(last.is_packed() ? rough_gelu : gelu, space.inner, states);
+  last.apply_after(last.is_quantised() ? rough_gelu : gelu, space.inner, states);
   normalise(layer.norms[1], states, space.halfway);
 }
 
@@ -112,7 +114,8 @@ void Transformer::attend(Workspace& space) const {
   const int size = space.queries.rows;
   const int head_width = width() / heads_;
   space.attended.reshape(size, width());
-  if (layers_[0].products[to_query].is_packed() && head_width == wide_head_width && best_instructions() >= Instructions::avx512) {
+  if (layers_[0].products[to_query].is_packed() && head_width == wide_head_width &&
+      best_instructions() >= Instructions::avx512) {
     for (int column = 0; column < width(); column += head_width)
       attend_wide(space.queries, space.keys, space.values, column, space.attended);
     return;

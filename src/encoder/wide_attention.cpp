@@ -61,7 +61,8 @@ RECONCILE_AVX512 float to_shorts(const Matrix& matrix, int column, float largest
 }
 
 /// Writes two to the power of each score, scaled so that their sum is at most `largest_sum`, and returns that sum.
-[[gnu::always_inline]] RECONCILE_AVX512 inline float exponentiate(float* scores, int size, float scale, float largest_sum, std::int16_t* weights) {
+[[gnu::always_inline]] RECONCILE_AVX512 inline float exponentiate(float* scores, int size, float scale,
+                                                                  float largest_sum, std::int16_t* weights) {
   const int padded = (size + lanes - 1) / lanes;
   Floats* powers = floats_at(scores);
   powers[padded - 1] = places < size - (padded - 1) * lanes ? powers[padded - 1] : Floats{} - 1e30F;
@@ -96,7 +97,7 @@ struct HeadSpace {
 
 template <bool has_vnni>
 RECONCILE_AVX512 void attend_head(const Matrix& queries, const Matrix& keys, const Matrix& values, int column,
-                                Matrix& attended, HeadSpace& space) {
+                                  Matrix& attended, HeadSpace& space) {
   // The sums must fit in 31 bits: 64 products of a query and a key, and all the weights times a value.
   constexpr float twelve_bits = 4095;
   constexpr float sum_of_weights = 500'000;
@@ -118,15 +119,18 @@ RECONCILE_AVX512 void attend_head(const Matrix& queries, const Matrix& keys, con
   std::array<float, tile_rows> totals{};
   for (int first = 0; first < size; first += tile_rows) {
     for (int key = 0; key < size; key += panel) {
-      multiply_tile<std::int16_t, has_vnni>(&space.queries[first * panel], panel, &space.keys[key * panel], panel / 2, tile, {&space, 0});
+      multiply_tile<std::int16_t, has_vnni>(&space.queries[first * panel], panel, &space.keys[key * panel], panel / 2,
+                                            tile, {&space, 0});
 #pragma GCC unroll 24
       for (int i = 0; i < tile_rows * vectors; ++i)
-        floats_at(&space.scores[i / vectors][key])[i % vectors] = __builtin_convertvector(tile.sums[i / vectors][i % vectors], Floats);
+        floats_at(&space.scores[i / vectors][key])[i % vectors] =
+            __builtin_convertvector(tile.sums[i / vectors][i % vectors], Floats);
     }
     const int rows = std::min(tile_rows, size - first);
     for (int row = 0; row < rows; ++row)
       totals[row] = exponentiate(space.scores[row].data(), size, scale, sum_of_weights, &space.weights[row * longest]);
-    multiply_tile<std::int16_t, has_vnni>(space.weights.data(), longest, space.values.data(), (size + 1) / 2, tile, {&space, 0});
+    multiply_tile<std::int16_t, has_vnni>(space.weights.data(), longest, space.values.data(), (size + 1) / 2, tile,
+                                          {&space, 0});
     for (int row = 0; row < rows; ++row) {
       for (int i = 0; i < vectors; ++i)
         floats_at(attended[first + row] + column)[i] =
@@ -140,7 +144,8 @@ RECONCILE_AVX512 void attend_head(const Matrix& queries, const Matrix& keys, con
 void attend_wide(const Matrix& queries, const Matrix& keys, const Matrix& values, int column, Matrix& attended,
                  Instructions instructions) {
   thread_local const auto space = std::make_unique<HeadSpace>();
-  (instructions == Instructions::avx512_vnni ? attend_head<true> : attend_head<false>)(queries, keys, values, column, attended, *space);
+  (instructions == Instructions::avx512_vnni ? attend_head<true> : attend_head<false>)(queries, keys, values, column,
+                                                                                       attended, *space);
 }
 
 #else

@@ -1,9 +1,25 @@
 #include "byte_kernels.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "reconcile/learn/wide_tile.h"
+
+namespace reconcile::bytes {
+namespace {
+
+constexpr float least_spread = 1e-6F;
+
+ByteRows::Range quantise_plainly(const float* values, int size, std::uint8_t* bytes) {
+  const float lowest = std::min(*std::min_element(values, values + size), 0.0F);
+  const float unit = (std::max(*std::max_element(values, values + size), least_spread) - lowest) / 255;
+  for (int i = 0; i < size; ++i) bytes[i] = static_cast<std::uint8_t>(std::lrint((values[i] - lowest) / unit));
+  return {lowest, unit};
+}
+
+}  // namespace
+}  // namespace reconcile::bytes
 
 #ifdef __x86_64__
 
@@ -22,8 +38,6 @@ namespace {
 
 static_assert(tile_rows == wide::tile_rows && panel_width(Instructions::avx512) == wide::panel);
 
-constexpr float least_spread = 1e-6F;
-
 [[gnu::always_inline]] RECONCILE_AVX2 inline float lowest_of(__m256 values) {
   __m128 half = _mm_min_ps(_mm256_castps256_ps128(values), _mm256_extractf128_ps(values, 1));
   half = _mm_min_ps(half, _mm_movehl_ps(half, half));
@@ -34,7 +48,8 @@ constexpr float least_spread = 1e-6F;
   return _mm256_cvtps_epi32(_mm256_fmadd_ps(_mm256_loadu_ps(values), gain, offset));
 }
 
-[[gnu::always_inline]] RECONCILE_AVX512 inline void write_tile(const Product& p, const wide::Tile& tile, int first, std::ptrdiff_t column, int rows, int parts) {
+[[gnu::always_inline]] RECONCILE_AVX512 inline void write_tile(const Product& p, const wide::Tile& tile, int first,
+                                                               std::ptrdiff_t column, int rows, int parts) {
   using namespace wide;
   const float* addend = p.addend + first * p.addend_stride + column;
   float* result = p.result + first * p.columns + column;
@@ -45,8 +60,10 @@ constexpr float least_spread = 1e-6F;
 #pragma GCC unroll 4
     for (int i = 0; i < vectors; ++i) {
       if (i == parts) break;
-      const __m512 base = _mm512_fmadd_ps(_mm512_set1_ps(range.lowest), floats_at(p.sums + column)[i], floats_at(addend)[i]);
-      floats_at(result)[i] = _mm512_fmadd_ps(__builtin_convertvector(tile.sums[row][i], Floats), floats_at(p.scales + column)[i] * range.step, base);
+      const __m512 base =
+          _mm512_fmadd_ps(_mm512_set1_ps(range.lowest), floats_at(p.sums + column)[i], floats_at(addend)[i]);
+      floats_at(result)[i] = _mm512_fmadd_ps(__builtin_convertvector(tile.sums[row][i], Floats),
+                                             floats_at(p.scales + column)[i] * range.step, base);
     }
   }
 }
@@ -64,7 +81,8 @@ RECONCILE_AVX512 void multiply_wide(const Product p) {
     const int end = std::min(p.columns, column + panel);
     for (int first = 0; first < p.rows; first += tile_rows) {
       const std::int8_t* later = weights + p.depth * panel + first / tile_rows * steps * fetched_a_step;
-      multiply_tile<std::uint8_t, has_vnni>(p.left + first * p.depth, p.depth, weights, steps, tile, end < p.columns ? Fetch{later, fetched_a_step} : Fetch{weights, 0});
+      multiply_tile<std::uint8_t, has_vnni>(p.left + first * p.depth, p.depth, weights, steps, tile,
+                                            end < p.columns ? Fetch{later, fetched_a_step} : Fetch{weights, 0});
       const int rows = std::min(tile_rows, p.rows - first);
       // With constants for a whole tile, the compiler leaves the sums in registers and drops the tests.
       if (rows == tile_rows && end - column == panel) {
@@ -155,11 +173,14 @@ RECONCILE_AVX512 ByteRows::Range quantise_wide(const float* values, int size, st
     lows = _mm512_maskz_min_ps(all, lows, _mm512_loadu_ps(values + i));
     highs = _mm512_maskz_max_ps(all, highs, _mm512_loadu_ps(values + i));
   }
-  const Rounding rounding = rounding_for(_mm256_min_ps(_mm512_extractf32x8_ps(lows, 0), _mm512_extractf32x8_ps(lows, 1)),
+  const Rounding rounding =
+      rounding_for(_mm256_min_ps(_mm512_extractf32x8_ps(lows, 0), _mm512_extractf32x8_ps(lows, 1)),
                    _mm256_max_ps(_mm512_extractf32x8_ps(highs, 0), _mm512_extractf32x8_ps(highs, 1)));
   for (int i = 0; i < size; i += wide::lanes) {
-    const __m512 scaled = _mm512_fmadd_ps(_mm512_loadu_ps(values + i), _mm512_set1_ps(rounding.gain), _mm512_set1_ps(rounding.offset));
-    _mm_storeu_si128(reinterpret_cast<__m128i*>(bytes + i), _mm512_maskz_cvtepi32_epi8(all, _mm512_maskz_cvtps_epi32(all, scaled)));
+    const __m512 scaled =
+        _mm512_fmadd_ps(_mm512_loadu_ps(values + i), _mm512_set1_ps(rounding.gain), _mm512_set1_ps(rounding.offset));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(bytes + i),
+                     _mm512_maskz_cvtepi32_epi8(all, _mm512_maskz_cvtps_epi32(all, scaled)));
   }
   return rounding.range;
 }
@@ -167,6 +188,7 @@ RECONCILE_AVX512 ByteRows::Range quantise_wide(const float* values, int size, st
 }  // namespace
 
 ByteRows::Range quantise(const float* values, int size, std::uint8_t* bytes, Instructions instructions) {
+  if (instructions == Instructions::none) return quantise_plainly(values, size, bytes);
   return (instructions == Instructions::avx2 ? quantise_narrow : quantise_wide)(values, size, bytes);
 }
 
@@ -184,9 +206,11 @@ void multiply(const Product& product, Instructions instructions) {
 
 namespace reconcile {
 
-// Nothing is packed, so the other two are never called.
 Instructions best_instructions() { return Instructions::none; }
-ByteRows::Range bytes::quantise(const float*, int, std::uint8_t*, Instructions) { return {}; }
+ByteRows::Range bytes::quantise(const float* values, int size, std::uint8_t* bytes, Instructions) {
+  return quantise_plainly(values, size, bytes);
+}
+// Nothing is packed, so this is never called.
 void bytes::multiply(const Product&, Instructions) {}
 
 }  // namespace reconcile

@@ -138,7 +138,8 @@ RECONCILE_VECTORISED void add_bytes(float* __restrict sum, const std::int8_t* __
 
 /// So many columns at once, with their sums in registers.
 template <int width>
-[[gnu::always_inline]] inline void sum_byte_columns(const ByteMatrix& table, std::span<const int> rows, int column, float* sum) {
+[[gnu::always_inline]] inline void sum_byte_columns(const ByteMatrix& table, std::span<const int> rows, int column,
+                                                    float* sum) {
   float totals[width]{};
   for (const std::ptrdiff_t row : rows) {
     if (row < 0) continue;
@@ -162,7 +163,8 @@ RECONCILE_VECTORISED int dot_bytes(const std::int8_t* left, const std::int8_t* r
 }
 
 /// Returns what one of them is worth.
-RECONCILE_VECTORISED float round_to_bytes(const float* __restrict floats, int size, float largest_byte, std::int8_t* __restrict bytes) {
+RECONCILE_VECTORISED float round_to_bytes(const float* __restrict floats, int size, float largest_byte,
+                                          std::int8_t* __restrict bytes) {
   // The bits of a magnitude order as its value does, and integers vectorise.
   std::int32_t largest = __builtin_bit_cast(std::int32_t, 1e-12F);
   for (int i = 0; i < size; ++i) largest = std::max(largest, __builtin_bit_cast(std::int32_t, floats[i]) & 0x7FFFFFFF);
@@ -261,7 +263,8 @@ RECONCILE_VECTORISED void multiply_vector(const float* vector, const Matrix& mat
         for (int i = 0; i < matrix_alignment; ++i) totals[chain][i] += vector[row + chain] * weights[i];
       }
     }
-    for (int i = 0; i < matrix_alignment; ++i) products[column + i] = totals[0][i] + totals[1][i] + totals[2][i] + totals[3][i];
+    for (int i = 0; i < matrix_alignment; ++i)
+      products[column + i] = totals[0][i] + totals[1][i] + totals[2][i] + totals[3][i];
   }
 }
 

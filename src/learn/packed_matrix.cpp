@@ -51,7 +51,8 @@ PackedMatrix::PackedMatrix(std::span<const std::int8_t> bytes, std::span<const f
   panels_.resize(static_cast<std::size_t>(depth_) * round_up(count(scales), panel) / sizeof(CacheLine));
   for (std::size_t column = 0; column < scales.size(); ++column) {
     const std::span own = bytes.subspan(column * inputs, inputs);
-    std::int8_t* place = reinterpret_cast<std::int8_t*>(panels_.data()) + (column - column % panel) * depth_ + bytes::step * (column % panel);
+    std::int8_t* place = reinterpret_cast<std::int8_t*>(panels_.data()) + (column - column % panel) * depth_ +
+                         bytes::step * (column % panel);
     const std::size_t whole = inputs - inputs % bytes::step;
     for (std::size_t input = 0; input < whole; input += bytes::step)
       std::memcpy(place + input * panel, &own[input], bytes::step);

@@ -41,9 +41,7 @@ const WordMap<WordClasses>& word_lists() {
 
 }  // namespace
 
-WordClasses classes_of(WordId word) {
-  return word_lists().value_or(word, {});
-}
+WordClasses classes_of(WordId word) { return word_lists().value_or(word, {}); }
 
 WordId fingerprint_of(WordClass list) {
   WordId sum = 0;

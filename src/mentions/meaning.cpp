@@ -94,7 +94,8 @@ const Meaning& MeaningCache::of(const Profile& mention) {
   // The key holds all that `look_up` reads: "he" heads "he and I" too, which is no pronoun.
   const WordId key = meaning_of_type(mention.name_type) && !mention.is_pronoun()
                          ? static_cast<WordId>(mention.name_type)
-                         : mix(mix(mention.head_word, static_cast<WordId>(context_.tag(mention.head))), static_cast<WordId>(mention.pronoun.group));
+                         : mix(mix(mention.head_word, static_cast<WordId>(context_.tag(mention.head))),
+                               static_cast<WordId>(mention.pronoun.group));
   const Meaning*& known = known_[key];
   if (known == nullptr) known = &look_up(mention);
   return *known;

@@ -145,8 +145,7 @@ class Describer {
     const auto is_content = [&](int token) { return is_content_word(token); };
     mention.content = words_where(range, is_content);
     naming_.content = words_where(mention.name, is_content);
-    if (last_name != nothing)
-      naming_.last_content = words_where(document_.named_entities[last_name].range, is_content);
+    if (last_name != nothing) naming_.last_content = words_where(document_.named_entities[last_name].range, is_content);
     if (mention.is_coordination) return;
     mention.modifiers = words_where({range.begin, mention.is_name ? mention.name.begin : mention.root}, [&](int token) {
       const Tag tag = context_.tag(token);
@@ -292,8 +291,8 @@ void mark_first_names(Profiles& mentions) {
     if (name.first != 0 || name.title.kind != AffixKind::none) surnames.insert(name.last);
   }
   for (Profile& mention : mentions) {
-    mention.is_first_name =
-        mention.name_type == NameType::person && mention.naming->person.is_whole && !surnames.contains(mention.naming->person.last);
+    mention.is_first_name = mention.name_type == NameType::person && mention.naming->person.is_whole &&
+                            !surnames.contains(mention.naming->person.last);
   }
 }
 
@@ -305,7 +304,8 @@ void forget_gender_of_surnames(Profiles& mentions) {
   }
   for (const Profile& mention : mentions) surnames.erase(mention.naming->person.first);
   for (Profile& mention : mentions) {
-    const bool is_bare_surname = mention.naming->person && mention.range.size() == 1 && surnames.contains(mention.naming->person.last);
+    const bool is_bare_surname =
+        mention.naming->person && mention.range.size() == 1 && surnames.contains(mention.naming->person.last);
     if (is_bare_surname && is_any(mention.gender, Gender::masculine, Gender::feminine)) mention.gender = Gender::either;
   }
 }
@@ -316,7 +316,8 @@ Mention Profile::mention() const {
   const SemanticType meant = is_pronoun() ? SemanticType::unknown : meaning->type;
   const bool is_personal =
       is_any(pronoun.group, PronounGroup::he, PronounGroup::she, PronounGroup::i, PronounGroup::you);
-  const bool is_titled = is_proper && naming->person.title.gender != Gender::unknown && naming->person.words.begin > range.begin;
+  const bool is_titled =
+      is_proper && naming->person.title.gender != Gender::unknown && naming->person.words.begin > range.begin;
   const EntityType denotes = is_personal || is_titled                       ? EntityType::person
                              : meant == SemanticType::organization          ? EntityType::organization
                              : meant == SemanticType::location              ? EntityType::place

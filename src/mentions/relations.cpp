@@ -15,9 +15,10 @@ bool is_subject_of_copula(const Context& context, const Profile& subject, const 
 
 bool is_person_alias(const Profile& name, const Profile& other) {
   if (name.name_type != NameType::person || name.head_word != other.head_word) return false;
-  const bool first_names_fit =
-      name.naming->person.first == other.naming->person.first || is_any(WordId{0}, name.naming->person.first, other.naming->person.first);
-  const bool last_names_fit = !name.naming->person || !other.naming->person || name.naming->person.last == other.naming->person.last;
+  const bool first_names_fit = name.naming->person.first == other.naming->person.first ||
+                               is_any(WordId{0}, name.naming->person.first, other.naming->person.first);
+  const bool last_names_fit =
+      !name.naming->person || !other.naming->person || name.naming->person.last == other.naming->person.last;
   return !other.is_coordination && !genders_clash(name.gender, other.gender) && first_names_fit && last_names_fit;
 }
 
@@ -47,7 +48,8 @@ bool are_coarguments(const Context& context, const Profile& a, const Profile& m)
 
 bool is_acronym(const Profile& a, const Profile& m) {
   const auto spells = [](const Profile& letters, const Profile& words) {
-    return letters.naming->capitals != 0 && is_any(letters.naming->capitals, words.naming->initials, words.naming->short_initials);
+    return letters.naming->capitals != 0 &&
+           is_any(letters.naming->capitals, words.naming->initials, words.naming->short_initials);
   };
   return spells(a, m) || spells(m, a);
 }

@@ -21,7 +21,9 @@ Value pro_str(const Pair& p) { return holds(same_head(p) && p.a.is_pronoun() && 
 Value word_overlap(const Pair& p) {
   return holds(p.a.content.intersects(p.m.content) && !p.a.is_name && !p.m.is_name && are_disjoint(p));
 }
-Value pn_substr(const Pair& p) { return both_names(p) ? holds(p.a.naming->content.nests(p.m.naming->content)) : undecided; }
+Value pn_substr(const Pair& p) {
+  return both_names(p) ? holds(p.a.naming->content.nests(p.m.naming->content)) : undecided;
+}
 Value words_substr(const Pair& p) {
   return holds(p.a.content.nests(p.m.content) && are_disjoint(p) && are_comparable(p));
 }

@@ -16,9 +16,9 @@ constexpr float least_odds_from_three = -1;
 bool are_compatible(const DocumentFeatures& described, int antecedent, int anaphor) {
   const Profile& a = described.mentions[antecedent];
   const Profile& m = described.mentions[anaphor];
-  return number_agreement(a, m) != Agreement::clash && animacy_agreement(a, m) != Agreement::clash &&
-         !genders_clash(described.facts[antecedent].gender, described.facts[anaphor].gender) &&
-         a.is_speech_pronoun() == m.is_speech_pronoun() && !a.range.nests(m.range);
+  return a.is_speech_pronoun() == m.is_speech_pronoun() && number_agreement(a, m) != Agreement::clash &&
+         animacy_agreement(a, m) != Agreement::clash &&
+         !genders_clash(described.facts[antecedent].gender, described.facts[anaphor].gender) && !a.range.nests(m.range);
 }
 
 /// Pairs that disagree so plainly that scoring them changes nothing.
@@ -64,12 +64,20 @@ void add_candidates(const DocumentFeatures& described, int anaphor, std::span<co
   far.erase(std::unique(far.begin(), far.end()), far.end());
 
   found.rows.resize((found.antecedents.size() + (anaphor - nearest) + far.size()) * pair_feature_count);
+  // In a book, far mentions have left the cache.
+  for (const int antecedent : far) {
+    const auto* bytes = reinterpret_cast<const char*>(&mentions[antecedent]);
+    for (std::size_t offset = 0; offset < sizeof(Profile); offset += 60) __builtin_prefetch(bytes + offset);
+    __builtin_prefetch(&described.facts[antecedent]);
+  }
   NearerCandidates nearer;
   const bool prunes = described.breadth == Breadth::narrow && described.source != MentionSource::given;
   const auto consider = [&](int antecedent) {
     const bool compatible = are_compatible(described, antecedent, anaphor);
-    if (in_chain.empty() || (is_live(described, antecedent, in_chain[antecedent]) && !(prunes && is_hopeless(described, antecedent, anaphor, in_chain)))) {
-      describe_pair(described, antecedent, anaphor, compatible, nearer, &found.rows[found.antecedents.size() * pair_feature_count]);
+    if (in_chain.empty() || (is_live(described, antecedent, in_chain[antecedent]) &&
+                             !(prunes && is_hopeless(described, antecedent, anaphor, in_chain)))) {
+      describe_pair(described, antecedent, anaphor, compatible, nearer,
+                    &found.rows[found.antecedents.size() * pair_feature_count]);
       found.antecedents.push_back(antecedent);
     }
     nearer.compatible += compatible ? 1 : 0;

@@ -46,7 +46,8 @@ void ContextEncoder::forward(const Words& words, Matrix& hidden, Trace& trace,
   packed_from_vectors.multiply(words.vectors, from_vectors, states, states);
   trace.blocks.resize(blocks.size());
   for (std::size_t i = 0; i < blocks.size(); ++i) {
-    noise == nullptr ? blocks[i].apply(states, words.passages) : blocks[i].forward(states, words.passages, trace.blocks[i], noise);
+    noise == nullptr ? blocks[i].apply(states, words.passages)
+                     : blocks[i].forward(states, words.passages, trace.blocks[i], noise);
   }
   normalise(states, trace.states, trace.scales);
   trace.gathered.reshape(hidden.rows, to_mentions.rows);

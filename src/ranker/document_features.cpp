@@ -175,12 +175,14 @@ void DocumentFeatures::index_far_antecedents() {
   // For each key, its latest mentions, one for each distinct text where the key is a broad one.
   WordMap<boost::container::static_vector<int, 8>> latest;
   const auto recall = [&](WordId key) {
-    if (const auto* found = latest.find(key)) far_antecedents_.insert(far_antecedents_.end(), found->begin(), found->end());
+    if (const auto* found = latest.find(key))
+      far_antecedents_.insert(far_antecedents_.end(), found->begin(), found->end());
   };
   const auto remember = [&](WordId key, int mention, std::size_t most, int most_alike) {
     auto& list = latest[key];
     const auto is_alike = [&](int other) { return mentions[other].text == mentions[mention].text; };
-    if (std::count_if(list.begin(), list.end(), is_alike) >= most_alike) list.erase(std::find_if(list.begin(), list.end(), is_alike));
+    if (std::count_if(list.begin(), list.end(), is_alike) >= most_alike)
+      list.erase(std::find_if(list.begin(), list.end(), is_alike));
     if (list.size() >= most) list.erase(list.begin());
     list.push_back(mention);
   };

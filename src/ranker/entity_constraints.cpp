@@ -33,7 +33,7 @@ EntityConstraints::EntityConstraints(const Context& context, const Profile& ment
   const bool may_be_person = mention.name_type == NameType::person ||
                              (mention.range.size() == 1 && mention.name_type != NameType::organization);
   if (may_be_person && context.tag(mention.head) == Tag::NNP && !mention.is_coordination &&
- is_any(context.lexicon.gender_of_name(context.word(mention.root)), Gender::masculine, Gender::feminine))
+      is_any(context.lexicon.gender_of_name(context.word(mention.root)), Gender::masculine, Gender::feminine))
     traits_ |= not_they;
 }
 
@@ -84,10 +84,11 @@ bool EntityConstraints::has_other_name_than(const EntityConstraints& other) cons
   };
   if (is_foreign(first_name_, other.first_name_) || is_foreign(surname_, other.surname_)) return true;
   // "Anna" and "Dr. Berg" may be one, but until a full name says so a merge is more often wrong than right.
-  const auto is_shared = [&](int name) { return name != nothing && other.answers_to(form(name)) && answers_to(form(name)); };
+  const auto is_shared = [&](int name) {
+    return name != nothing && other.answers_to(form(name)) && answers_to(form(name));
+  };
   return std::ranges::none_of(
-             std::array{first_name_, surname_, lone_name_, other.first_name_, other.surname_, other.lone_name_},
-             is_shared);
+      std::array{first_name_, surname_, lone_name_, other.first_name_, other.surname_, other.lone_name_}, is_shared);
 }
 
 Conflict EntityConstraints::conflict_with(const EntityConstraints& other) const {

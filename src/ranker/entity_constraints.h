@@ -44,7 +44,9 @@ class EntityConstraints {
   };
   void take_name(const PersonName& name);
   [[nodiscard]] bool has_other_name_than(const EntityConstraints& other) const;
-  [[nodiscard]] std::string_view form(int token) const { return token == nothing ? "" : context_->document.form(token); }
+  [[nodiscard]] std::string_view form(int token) const {
+    return token == nothing ? "" : context_->document.form(token);
+  }
   [[nodiscard]] bool answers_to(std::string_view name) const;
 
   void read_distinction(const Context& context, const Profile& mention);

@@ -88,8 +88,8 @@ void EntityFeatures::count_meetings() {
     for (int a = m - 1; a >= std::max(0, m - reach) && is_one_being(later); --a) {
       const Profile& earlier = mentions_[a];
       if (earlier.sentence != later.sentence) break;
-      if (!is_one_being(earlier) || earlier.voice->speech != later.voice->speech || facts_[a].lemma == facts_[m].lemma ||
-          !is_free_standing(described_, a) || !is_free_standing(described_, m))
+      if (!is_one_being(earlier) || earlier.voice->speech != later.voice->speech ||
+          facts_[a].lemma == facts_[m].lemma || !is_free_standing(described_, a) || !is_free_standing(described_, m))
         continue;
       ++meetings_[facts_[a].lemma ^ facts_[m].lemma];
     }
@@ -200,7 +200,8 @@ void EntityFeatures::add_place(Described& o) const {
   o.add("last"_w, sentences_since(o.memory.last), o.memory.mentions > 2);
   o.add("last noun"_w, sentences_since(o.memory.last_noun), last.is_pronoun());
   o.add("last role"_w, facts_[o.memory.last].role, o.mention.is_subject(), last.sentence == o.mention.sentence);
-  o.add("voice"_w, o.mention.voice->is_quoted(), last.voice->is_quoted(), last.voice->speech == o.mention.voice->speech);
+  o.add("voice"_w, o.mention.voice->is_quoted(), last.voice->is_quoted(),
+        last.voice->speech == o.mention.voice->speech);
   bool is_coargument = false;
   bool is_inside = false;
   bool has_noun = false;

@@ -70,9 +70,7 @@ class Histories {
 
   /// The people mentioned last.
   [[nodiscard]] const std::vector<int>& people() const { return people_; }
-  [[nodiscard]] int times_called(int entity, WordId head) const {
-    return heads_.value_or(mix(head, entity), 0);
-  }
+  [[nodiscard]] int times_called(int entity, WordId head) const { return heads_.value_or(mix(head, entity), 0); }
 
  private:
   static constexpr int remembered = 24;

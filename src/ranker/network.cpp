@@ -131,14 +131,17 @@ void Network::backward(const float* a, const float* m, PairRows features, const 
 
 bool Network::fits(int mention_features, int vector_size) const {
   const ByteMatrix& stored = stored_mention_embeddings;
-  return width() % matrix_alignment == 0 && (mention_embeddings.rows > 0 ? mention_embeddings.has_shape(mention_features, width()) : stored.rows() == mention_features && stored.columns == width()) &&
+  return width() % matrix_alignment == 0 &&
+         (mention_embeddings.rows > 0 ? mention_embeddings.has_shape(mention_features, width())
+                                      : stored.rows() == mention_features && stored.columns == width()) &&
          pair_embeddings.has_shape(pair_feature_rows, pair_width) && from_vectors.has_shape(vector_size, width()) &&
          outputs.has_shape(width(), columns) && output_bias.has_shape(1, columns) &&
          pair_weights.has_shape(1, pair_width) && (!context.exists() || context.fits(vector_size / 3, width()));
 }
 
 StoredNetwork::StoredNetwork(Network network) : pair_embeddings(network.pair_embeddings), rest(std::move(network)) {
-  if (rest.mention_embeddings.rows > 0) rest.stored_mention_embeddings = ByteMatrix(std::exchange(rest.mention_embeddings, {}));
+  if (rest.mention_embeddings.rows > 0)
+    rest.stored_mention_embeddings = ByteMatrix(std::exchange(rest.mention_embeddings, {}));
 }
 
 Network StoredNetwork::expanded() && {

@@ -225,8 +225,9 @@ auto names(const Pair& p) {
   const Profile& a = p.a;
   const Profile& m = p.m;
   return combine(p.are_nouns && (a.is_proper || m.is_proper) && is_alias(a, m), p.are_names && is_demonym(a, m),
-                 a.naming->content.nests(m.naming->content), a.content.contains(m.head_word), m.content.contains(a.head_word),
-                 p.are_names, a.name_type == m.name_type, a.range.nests(m.range), m.name_type == NameType::person);
+                 a.naming->content.nests(m.naming->content), a.content.contains(m.head_word),
+                 m.content.contains(a.head_word), p.are_names, a.name_type == m.name_type, a.range.nests(m.range),
+                 m.name_type == NameType::person);
 }
 
 auto lemma_rank(const Pair& p) {

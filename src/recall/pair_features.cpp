@@ -45,9 +45,10 @@ void add_word_net(const Context& context, const Profile& a, const Profile& m, Wo
   list.add("antonym", context.lexicon.are_antonyms(a.head_word, m.head_word));
   list.add("shared hypernym", std::min(sense_distance(left, right), 8), types);
   list.add("categories", left.category, right.category);
-  list.add("named hypernym",
-           std::ranges::any_of(a.naming->senses, [&](Synset named) { return is_kind_of(context.lexicon, named, right); }),
-           kind_of(m));
+  list.add(
+      "named hypernym",
+      std::ranges::any_of(a.naming->senses, [&](Synset named) { return is_kind_of(context.lexicon, named, right); }),
+      kind_of(m));
 }
 
 void add_modifiers(const Context& context, const Profile& a, const Profile& m, WordId types, FeatureList& list) {

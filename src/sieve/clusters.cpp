@@ -35,12 +35,13 @@ Clusters::Clusters(const Profiles& mentions) : mentions_(mentions) {
   for (int i = 0; i < count(mentions); ++i) {
     const Profile& mention = mentions[i];
     id_.push_back(i);
-    clusters_.push_back({.first = i,
-                         .representative = i,
-                         .attributes = Attributes::of(mention),
-                         .words = {mention.content.begin(), mention.content.end()},
-                         .has_noun = !mention.is_pronoun(),
-                         .marks = {mention.naming->person.marks.military_rank, mention.naming->person.marks.generation}});
+    clusters_.push_back(
+        {.first = i,
+         .representative = i,
+         .attributes = Attributes::of(mention),
+         .words = {mention.content.begin(), mention.content.end()},
+         .has_noun = !mention.is_pronoun(),
+         .marks = {mention.naming->person.marks.military_rank, mention.naming->person.marks.generation}});
   }
   next_member_ = id_;
 }

@@ -22,9 +22,9 @@ struct Cluster {
   int first = 0;
   int representative = 0;
   Attributes attributes;
-  std::span<const WordId> words;  ///< Sorted: the members' content words.
+  std::span<const WordId> words;     ///< Sorted: the members' content words.
   std::vector<WordId> pooled_words;  ///< Holds them, once they are more than one member's.
-  std::vector<int> rivals;    ///< Mentions that a discourse constraint has set against a member.
+  std::vector<int> rivals;           ///< Mentions that a discourse constraint has set against a member.
   bool has_noun = false;
   NameMarks marks;
 };

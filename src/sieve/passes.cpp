@@ -94,8 +94,8 @@ bool proper_head_match(const Candidate& c) {
 bool relaxed_head_match(const Candidate& c) {
   const Profile& m = anaphor_of(c);
   return m.is_name && c.a.name_type == m.name_type &&
-         (c.a.naming->content.contains(m.head_word) || m.naming->content.contains(c.a.head_word)) && c.clusters_agree() &&
-         words_included(c);
+         (c.a.naming->content.contains(m.head_word) || m.naming->content.contains(c.a.head_word)) &&
+         c.clusters_agree() && words_included(c);
 }
 
 bool persons_clash(const Profile& a, const Profile& m) {

@@ -177,7 +177,7 @@ class Sieve {
           search_sentences(pass, anaphor, speaker_reach);
         if (pass == Pass::pronouns) search_sentences(pass, anaphor, pronoun_reach);
       }
-      if (const WordId key = index_key(pass, m); key != 0) 
+      if (const WordId key = index_key(pass, m); key != 0)
         earlier_with_key_[anaphor] = std::exchange(latest_with_key.at(key, nothing), anaphor);
     }
   }

@@ -119,8 +119,8 @@ class Rewriting(ProgramTest):
     def test_only_sure_names_are_written(self):
         # Nothing decides its "it".
         text = (
-            "The report, the memo and a letter came with a box. Prices fell in the region, and the plan for the site "
-            "changed. Nobody read it. Banks met unions and officials, and they left."
+            "A report on the merger, a memo about the budget and a letter from the bank lay near a box. "
+            "Nobody mentioned it. Banks met unions and officials, and they left."
         )
 
         def confidences(*options):

@@ -20,6 +20,12 @@ class PlainText(ProgramTest):
                 "[Clara](1) parked [her](1) scooter.\n\n1. Clara (2 mentions): Clara | her\n",
             )
 
+    def test_a_picture_beside_a_name_is_no_part_of_it(self):
+        for model in MODELS:
+            for opening in ("🙂 Clara", "• Clara", "✔️ Clara", "Clara 👍🏽"):
+                record = self.record(f"{opening} parked her scooter.", "-m", model)
+                self.assertEqual(chains(record), [["Clara", "her"]], (model, opening))
+
     def test_offsets_index_the_untouched_text(self):
         text = "😀 Café news.\r\n\r\nClara parked\r\nher scooter."
         record = json.loads(self.out("resolve", "--to", "jsonl", self.write("note.txt", "\ufeff" + text)))

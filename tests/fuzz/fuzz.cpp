@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "reconcile/core/output.h"
 #include "reconcile/core/parallel.h"
 #include "reconcile/evaluation/drop_in.h"
 #include "reconcile/evaluation/pairing.h"
@@ -50,6 +51,16 @@ std::string as_gzip_file(std::string_view bytes) {
   if (const std::string path = as_file(bytes); !std::filesystem::is_symlink(link))
     std::filesystem::create_symlink(path, link);
   return link;
+}
+
+/// Its text is found beside it.
+std::string as_brat_file(std::string_view bytes) {
+  static const std::string stem = fmt::format("build/fuzz/input-{}", getpid());
+  if (const std::string path = as_file(bytes); !std::filesystem::is_symlink(stem + ".ann")) {
+    std::filesystem::create_symlink(path, stem + ".ann");
+    write_file(stem + ".txt", "Zoë parked her scooter.\r\nShe locked it.");
+  }
+  return stem + ".ann";
 }
 
 void read_documents(const std::string& path, Format format) {
@@ -107,6 +118,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       const KnownNames names(read_names_file(as_file(bytes)));
     } else if (target == "gzip") {
       read_documents(as_gzip_file(bytes), Format::text);
+    } else if (target == "brat") {
+      read_documents(as_brat_file(bytes), Format::brat);
     } else if (target == "vectors") {
       read_vector_file(as_file(bytes), 1000);
     } else {

@@ -59,10 +59,10 @@ class Resolving(unittest.TestCase):
         self.assertEqual((owen.type, owen.aliases, owen.pronouns), ("person", ["Owen"], ["he"]))
 
     def test_a_link_can_be_explained(self):
-        text = "It was fun 🙂. Clara parked her scooter."
+        text = "🙂 Clara parked her scooter."
         doc = pickle.loads(pickle.dumps(reconcile.Resolver("sieve", explain=True).resolve(text)))
         self.assertEqual(
-            [(m.antecedent, m.because) for m in doc.entities[0].mentions], [(None, []), ((14, 19), ["pronouns"])]
+            [(m.antecedent, m.because) for m in doc.entities[0].mentions], [(None, []), ((2, 7), ["pronouns"])]
         )
         self.assertIsNone(reconcile.Resolver("sieve").resolve(text).entities[0].mentions[1].antecedent)
 

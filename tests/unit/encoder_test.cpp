@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "../../src/encoder/vnni.h"
+#include "../../src/encoder/wide_attention.h"
 #include "catch.h"
 #include "reconcile/encoder/linear.h"
 
@@ -23,30 +23,31 @@ float largest_difference(const Matrix& left, const Matrix& right) {
 }  // namespace
 
 TEST_CASE("packed weights give the products that oneDNN does") {
-  if (!encoder::vnni::is_quickest()) {
-    WARN("skipped: this processor does not use the packed weights");
-    return;
-  }
   Random random(1);
   const auto [rows, depth] = GENERATE(table<int, int>({{1, 16}, {7, 48}, {150, 3072}}));
   encoder::Linear linear(random_matrix(128, depth, random), random_matrix(1, 128, random));
   linear.quantise(nullptr);
   const Matrix inputs = random_matrix(rows, depth, random);
+  encoder::Linear unpacked = linear;
   Matrix plain;
   Matrix packed;
-  linear.apply(inputs, plain);
   linear.pack();
-  REQUIRE(linear.is_packed());
+  if (!linear.is_packed()) {
+    WARN("skipped: this processor does not use the packed weights");
+    return;
+  }
+  unpacked.apply(inputs, plain);
   linear.apply(inputs, packed);
   CHECK(largest_difference(plain, packed) < 0.001);
 }
 
 TEST_CASE("attention in integers is that in floats") {
-  if (!encoder::vnni::is_quickest()) {
+  const Instructions instructions = GENERATE(Instructions::avx512, Instructions::avx512_vnni);
+  if (instructions > best_instructions()) {
     WARN("skipped: this processor does not attend in integers");
     return;
   }
-  constexpr int width = encoder::vnni::panel;
+  constexpr int width = encoder::wide_head_width;
   Random random(2);
   const int size = GENERATE(512, 1, 5, 67);
   const Matrix queries = random_matrix(size, width, random);
@@ -60,6 +61,6 @@ TEST_CASE("attention in integers is that in floats") {
     for (int key = 0; key < size; ++key) add_scaled(expected[row], values[key], weights[key], width);
   }
   Matrix attended(size, width);
-  encoder::vnni::attend(queries, keys, values, 0, attended);
+  encoder::attend_wide(queries, keys, values, 0, attended, instructions);
   CHECK(largest_difference(expected, attended) < 0.002);
 }

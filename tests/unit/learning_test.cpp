@@ -1,3 +1,5 @@
+#include <optional>
+
 #include "catch.h"
 #include "documents.h"
 #include "reconcile/learn/recurrent_block.h"
@@ -33,6 +35,12 @@ void check_gradient(Matrix& weights, const Matrix& gradient, Loss loss) {
   }
 }
 
+float relative_error(Matrix found, const Matrix& expected) {
+  const int size = count(expected.values);
+  add_scaled(found[0], expected[0], -1, size);
+  return std::sqrt(dot(found[0], found[0], size) / dot(expected[0], expected[0], size));
+}
+
 }  // namespace
 
 TEST_CASE("matrix products agree with their definition at any number of rows") {
@@ -42,8 +50,6 @@ TEST_CASE("matrix products agree with their definition at any number of rows") {
   const Matrix right = noise(7, 32, random);
   Matrix product(rows, 32);
   Matrix from_transposed(rows, 32);
-  Matrix from_packed(rows, 32);
-  PackedMatrix(right).multiply_add(from_packed, left, right);
   multiply_add(product, left, right);
   multiply_add_transposed(from_transposed, left.transposed(), right);
   for (int row = 0; row < rows; ++row) {
@@ -51,10 +57,65 @@ TEST_CASE("matrix products agree with their definition at any number of rows") {
       float expected = 0;
       for (int k = 0; k < 7; ++k) expected += left[row][k] * right[k][column];
       CHECK(product[row][column] == Approx(expected).margin(1e-4));
-      CHECK(from_packed[row][column] == Approx(expected).margin(3e-3));
       CHECK(from_transposed[row][column] == Approx(expected).margin(1e-4));
     }
   }
+}
+
+TEST_CASE("products in bytes are close to those in floats, and the same with every set of instructions") {
+  Random random(3);
+  const auto [rows, depth, columns] = GENERATE(table<int, int, int>({{1, 7, 16}, {13, 80, 208}, {150, 3072, 64}}));
+  const Matrix left = noise(rows, depth, random);
+  const Matrix right = noise(depth, columns, random);
+  const Matrix bias = noise(1, columns, random);
+  Matrix expected;
+  PackedMatrix().multiply(left, right, bias, expected);
+  std::optional<Matrix> first;
+  for (const Instructions instructions : {Instructions::avx2, Instructions::avx512, Instructions::avx512_vnni}) {
+    if (instructions > best_instructions()) break;
+    ByteRows bytes(instructions);
+    bytes.assign(left);
+    Matrix found(rows, columns);
+    PackedMatrix(right, instructions).multiply(bytes, 0, bias, found);
+    CHECK(relative_error(found, expected) < 0.02);
+    if (!first) first = found;
+    CHECK(found.values == first->values);
+    Matrix added;
+    added.repeat(bias, rows);
+    PackedMatrix(right, instructions).multiply(bytes, 0, added, added);
+    CHECK(added.values == found.values);
+  }
+}
+
+TEST_CASE("a row in bytes is within half a step of its floats") {
+  Random random(5);
+  const Matrix row = noise(1, 40, random);
+  ByteRows bytes(GENERATE(Instructions::none, best_instructions()));
+  bytes.assign(row);
+  const auto [lowest, step] = bytes.range(0);
+  CHECK(step < 0.014);
+  for (int i = 0; i < row.columns; ++i)
+    CHECK(lowest + step * static_cast<float>(bytes[0][i]) == Approx(row[0][i]).margin(0.501 * step));
+}
+
+TEST_CASE("a packed recurrent block gives what it gave while it learnt") {
+  Random random(4);
+  const int width = GENERATE(16, 128);
+  RecurrentBlock block(width, random);
+  const std::vector<TokenRange> sentences{{0, 1}, {1, 60}, {60, 65}};
+  const Matrix inputs = noise(65, width, random, 0.01F);
+  Matrix expected = inputs;
+  block.apply(expected, sentences);
+  block.pack();
+  Matrix found = inputs;
+  block.apply(found, sentences);
+  CHECK(relative_error(found, expected) < 0.04);
+}
+
+TEST_CASE("the best score is the first of the highest, whatever the signs") {
+  const std::vector<float> scores{-3, -0.5F, -2, -0.5F, 4, 0, 4};
+  CHECK(best_of(scores.data(), 4) == 1);
+  CHECK(best_of(scores.data(), 7) == 4);
 }
 
 TEST_CASE("the embedding ranker's gradients are right") {

@@ -45,6 +45,13 @@ TEST_CASE("gender, number and animacy come from titles, names and nouns") {
   CHECK(text.mentions[0].animacy == animacy);
 }
 
+TEST_CASE("a pronoun keeps its meaning after it has headed a longer phrase") {
+  const test::Described text(
+      "(S (NP (NP he/PRP) and/CC (NP dogs/NNS)) (VP saw/VBD (SBAR (S (NP he/PRP) (VP ran/VBD)))))");
+  REQUIRE(text.mentions.at(0).head_word == text.mentions.back().head_word);
+  CHECK(text.mentions.back().meaning->first_class == NounClass::person);
+}
+
 TEST_CASE("the built-in lexicon is WordNet's, and names need nine bearers in ten for a gender") {
   const std::string wordnet = "/usr/share/wordnet";
   if (!std::filesystem::exists(wordnet)) {

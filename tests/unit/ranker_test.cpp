@@ -67,6 +67,22 @@ TEST_CASE("a name stays reachable at any distance, among a bounded number of can
   CHECK(pairs.size() < 60);
 }
 
+TEST_CASE("a far mention that is unlikely to corefer is a candidate only if it shares a word") {
+  Document document =
+      test::parse("The mill stood by a river. Nobody came. Nobody left. The mill closed.", Format::text).document;
+  complete_layers(document);
+  const Context context(document, built_in_lexicon());
+  const DocumentFeatures described(context, SpanChooser(), *built_in_vectors(), MentionSource::predicted);
+  const auto offers = [&](float odds, WordId head) {
+    CandidatePairs pairs;
+    add_candidates(described, described.size() - 1, std::vector(described.size(), odds), pairs);
+    return std::ranges::any_of(pairs.antecedents, [&](int a) { return described.mentions[a].head_word == head; });
+  };
+  CHECK(offers(0, "river"_w));
+  CHECK(!offers(-3, "river"_w));
+  CHECK(offers(-3, "mill"_w));
+}
+
 TEST_CASE("the ranker's gradients are right") {
   const auto [has_context, is_taught] = GENERATE(table<bool, bool>({{false, false}, {true, false}, {true, true}}));
   const Marked marked("Anna met Tom. She liked him.", {"Anna", "Tom", "She", "him"});

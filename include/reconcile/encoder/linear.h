@@ -19,11 +19,12 @@ class Linear {
   void apply_after(void (*activate)(float* row, int size), Matrix& inputs, Matrix& outputs) const;
 
   /// A few of a transformer's channels are far larger than the rest, and would take up the whole range of a byte. With
-  /// typical inputs, each channel is centred and shares its spread with its weights first (Xiao et al. 2023).
+  /// typical inputs, each channel is centred and scaled down first, and its weights scaled up (Xiao et al. 2023).
   void quantise(const Matrix* typical_inputs);
 
   /// Lays the bytes out for this processor, if that is quicker. They can then no longer be saved or checked.
   void pack();
+  [[nodiscard]] bool is_quantised() const { return is_packed() || !bytes_.empty(); }
   [[nodiscard]] bool is_packed() const { return !packed_.empty(); }
 
   [[nodiscard]] bool has_shape(int inputs, int outputs) const;
@@ -31,8 +32,7 @@ class Linear {
 
  private:
   template <class Prepare>
-  void apply_packed(const Matrix& inputs, Matrix& outputs, Prepare prepare) const;
-  void apply_quantised(const Matrix& inputs, Matrix& outputs) const;
+  void apply_quantised(const Matrix& inputs, Matrix& outputs, Prepare prepare) const;
 
   Matrix weights_;
   Matrix bias_;

@@ -17,7 +17,7 @@ Instructions best_instructions();
 /// Seven bits, since without VNNI two products of bytes are added in 16 bits, and would saturate with eight.
 constexpr float largest_packed_weight = 63;
 
-/// The left side of a product. It needs AVX2.
+/// The left side of a product.
 class ByteRows {
  public:
   /// A byte `b` stands for `lowest + b * step`.

@@ -76,8 +76,9 @@ struct Fetch {
 
 /// Each of the `steps` takes 32 bits of each row, which are four bytes or two shorts.
 template <class Left, bool has_vnni>
-[[gnu::always_inline]] RECONCILE_AVX512 inline void multiply_tile(const Left* left, std::ptrdiff_t stride, const void* right, int steps, Tile& tile,
-                                    Fetch later) {
+[[gnu::always_inline]] RECONCILE_AVX512 inline void multiply_tile(const Left* left, std::ptrdiff_t stride,
+                                                                  const void* right, int steps, Tile& tile,
+                                                                  Fetch later) {
   Four first{};
   Four second{};
   Four third{};

@@ -79,7 +79,7 @@ struct Lexicon {
   WordTable first_names;         ///< One Gender each.
   std::vector<Synset> hypernym;  ///< The first only, or -1.
   std::vector<std::uint8_t> own_class;
-  std::vector<std::uint8_t> category;  ///< WordNet's lexicographer file.
+  std::vector<std::uint8_t> category;                             ///< WordNet's lexicographer file.
   std::shared_ptr<MeaningStore> meanings = make_meaning_store();  ///< For `meaning_of_senses`.
 
   /// The senses of a noun as written, plural or not.

@@ -3,10 +3,10 @@
 #include <vector>
 
 #include "reconcile/core/entities.h"
+#include "reconcile/core/word_set.h"
 #include "reconcile/lexicon/meaning.h"
 #include "reconcile/mentions/context.h"
 #include "reconcile/mentions/person_name.h"
-#include "reconcile/core/word_set.h"
 
 namespace reconcile {
 
@@ -33,7 +33,7 @@ struct Profile {
   int head = nothing;  ///< The word that it is known by: the root or, in a name, the last word.
   int sentence = 0;
   int paragraph = 0;
-  int outermost = nothing;  ///< The outermost mention that holds this one, which may be itself.
+  int outermost = nothing;       ///< The outermost mention that holds this one, which may be itself.
   const Voice* voice = nullptr;  ///< Never null once described.
 
   Pronoun pronoun;

@@ -43,7 +43,8 @@ bool are_coarguments(const Context& context, const Profile& a, const Profile& m)
 
 /// Whether titles or suffixes show them to be two people of one name.
 inline bool are_namesakes(const Profile& a, const Profile& m) {
-  return a.naming->person && a.naming->person.last == m.naming->person.last && a.naming->person.marks.exclude(m.naming->person.marks);
+  return a.naming->person && a.naming->person.last == m.naming->person.last &&
+         a.naming->person.marks.exclude(m.naming->person.marks);
 }
 
 bool is_acronym(const Profile& a, const Profile& m);

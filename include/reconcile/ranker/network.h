@@ -84,9 +84,12 @@ struct StoredNetwork {
   explicit StoredNetwork(Network network);
   [[nodiscard]] Network expanded() &&;
 
-  [[nodiscard]] bool is_valid() const { return rest.stored_mention_embeddings.is_valid() && pair_embeddings.is_valid(); }
+  [[nodiscard]] bool is_valid() const {
+    return rest.stored_mention_embeddings.is_valid() && pair_embeddings.is_valid();
+  }
   void fields(auto& archive) {
-    archive(rest.stored_mention_embeddings, pair_embeddings, rest.from_vectors, rest.outputs, rest.output_bias, rest.pair_weights);
+    archive(rest.stored_mention_embeddings, pair_embeddings, rest.from_vectors, rest.outputs, rest.output_bias,
+            rest.pair_weights);
   }
 };
 

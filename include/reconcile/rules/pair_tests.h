@@ -73,7 +73,8 @@ inline Value pro_comp(const Pair& p) {
 
 inline Value pn_str(const Pair& p) {
   if (!both_names(p)) return undecided;
-  return holds(p.a.naming->text == p.m.naming->text || (!p.a.naming->content.empty() && p.a.naming->content == p.m.naming->content));
+  return holds(p.a.naming->text == p.m.naming->text ||
+               (!p.a.naming->content.empty() && p.a.naming->content == p.m.naming->content));
 }
 
 inline Value words_str(const Pair& p) {
