@@ -117,8 +117,9 @@ bool writes_stand_off(const Batch& batch, bool to_folder) {
   if (!to_folder) return format_of_extension(batch.output) == Format::brat;
   // In a folder, each output has its input's format.
   const auto is_brat = [](const std::string& path) { return format_of_input(path) == Format::brat; };
-  return batch.input.format ? batch.input.format == Format::brat
-                            : is_brat(batch.input.include) || std::ranges::any_of(batch.inputs, is_brat);
+  return batch.input.format
+             ? batch.input.format == Format::brat
+             : std::ranges::any_of(batch.input.include, is_brat) || std::ranges::any_of(batch.inputs, is_brat);
 }
 
 std::size_t write_stand_off(const Batch& batch) {

@@ -78,7 +78,9 @@ std::optional<Format> Arguments::format(const std::string& name, const std::vect
 }
 
 InputOptions Arguments::input_options() const {
-  return {format("from", input_formats()), text("include", ""), text("text-field", "")};
+  std::vector<std::string> globs = list("include");
+  std::erase(globs, "");
+  return {format("from", input_formats()), globs, text("text-field", "")};
 }
 
 std::optional<Format> Arguments::output_format() const {

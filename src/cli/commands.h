@@ -52,7 +52,8 @@ constexpr Flag match{"match", one, "HOW", "how mentions must match (default: exa
 constexpr Flag corefud{"corefud", Flag::Takes::nothing, "", "as the CorefUD scorer: --match head --singletons drop"};
 constexpr Flag from{"from", one, "FORMAT", "the input's format (default: by extension or first lines)",
                     names_in<input_formats>};
-constexpr Flag include{"include", one, "GLOB", "in folders, read only the files that match"};
+constexpr Flag include{"include", one_each_time, "GLOB",
+                       "in folders, read only the files that match; repeat it for several"};
 constexpr Flag text_field{"text-field", one, "NAME", "the JSON key or CSV column that holds the text (default: text)"};
 constexpr Flag rewrite{"rewrite", one_each_time, "KINDS",
                        "what to replace by names, with commas between (default: pronouns)",

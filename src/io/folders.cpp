@@ -84,7 +84,10 @@ class FolderWalk {
   [[nodiscard]] bool is_wanted(const fs::path& file) const {
     if (reads_stand_off() && options_.include.empty() && file.extension() == ".ann") return true;
     if (options_.include.empty()) return is_found_by_extension(file, options_.format);
-    const auto matches = [&](const fs::path& path) { return fnmatch(options_.include.c_str(), path.c_str(), 0) == 0; };
+    const auto matches = [&](const fs::path& path) {
+      return std::ranges::any_of(options_.include,
+                                 [&](const std::string& glob) { return fnmatch(glob.c_str(), path.c_str(), 0) == 0; });
+    };
     return matches(file.filename()) || matches(file.lexically_relative(top_)) || matches(file);
   }
 

@@ -57,7 +57,9 @@ class TermBinder {
 
   /// Whether the term says what kind of thing the phrase is, as "Company" does of a firm.
   [[nodiscard]] bool suits(const Definition& definition, const Profile& phrase) const {
-    if (definition.long_form.size() > 0) return definition.long_form.contains(phrase.root);
+    // Not "heat" in "heat recovery units".
+    const bool is_modifier = phrase.role == Relation::compound && phrase.range.end < definition.long_form.end;
+    if (definition.long_form.size() > 0) return definition.long_form.contains(phrase.root) && !is_modifier;
     const int last = definition.term.last();
     if (phrase.content.contains(context_.word(last))) return true;
     const bool is_named_agent = is_any(phrase.name_type, NameType::person, NameType::organization) ||

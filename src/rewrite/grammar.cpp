@@ -112,7 +112,8 @@ bool Grammar::needs_plural(int pronoun) const {
 
 bool Grammar::is_fixed_phrase(int pronoun, bool for_list) const {
   const int verb = pronoun - (word(pronoun - 1) == "n't"_w ? 2 : 1);
-  const bool is_tag_question = word(pronoun + 1) == "?"_w && word(verb - 1) == ","_w && is_verb(tag(verb));
+  const int mark = pronoun + (word(pronoun + 1) == "not"_w ? 2 : 1);
+  const bool is_tag_question = word(mark) == "?"_w && word(verb - 1) == ","_w && is_verb(tag(verb));
   const bool is_share =
       word(pronoun - 1) == "of"_w &&
       (tag(pronoun - 2) == Tag::CD || classes_of(word(pronoun - 2)).has(WordClass::indefinite_pronoun));

@@ -88,7 +88,10 @@ std::vector<TokenRange> noun_phrase_spans(const Document& document, const Tree& 
     if (role != punct && (role == advmod || !belongs_to_phrase(document, tree, head, *child))) break;
     // A modifier that a verb has cut off from its noun is left out.
     if (tree.extent(*child).begin > range.end) break;
-    if (!is_any(role, flat, compound, goeswith, fixed, punct, case_marker)) add_span();
+    // "Ann and Tom" is no phrase in "Ann and Tom and Sue".
+    const bool goes_on_list = role == conj && tree.child(head, conj) != *child && is_proper_noun(document.tags[head]) &&
+                              is_proper_noun(document.tags[*child]);
+    if (!goes_on_list && !is_any(role, flat, compound, goeswith, fixed, punct, case_marker)) add_span();
     range.end = std::max(range.end, tree.extent(*child).end);
   }
   add_span();

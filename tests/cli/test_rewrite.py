@@ -27,6 +27,7 @@ CASES = {
         "Tom left. Tom is tired, Tom has eaten a pie and Tom will sleep."
     ),
     "[1 Tom] left. [1 He]'s eaten. [1 He]'d hurt a leg.": "Tom left. He's eaten. He'd hurt a leg.",
+    "[1 Paul] is tall, is [1 he] not?": "Paul is tall, is he not?",
     "[1 Paul] is tall, isn't [1 he]?": "Paul is tall, isn't he?",
     "[1 Ann and Tom] came. Both of [1 them] sat.": "Ann and Tom came. Both of them sat.",
     "[1 The man who sold [1 his] car] left.": "The man who sold his car left.",

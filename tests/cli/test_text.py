@@ -26,6 +26,22 @@ class PlainText(ProgramTest):
                 record = self.record(f"{opening} parked her scooter.", "-m", model)
                 self.assertEqual(chains(record), [["Clara", "her"]], (model, opening))
 
+    def test_a_list_of_names_is_not_cut_short(self):
+        for names in ("Ann and Tom and Sue", "Ann, Tom and Sue"):
+            self.assertEqual(chains(self.record(f"{names} met. They went home.")), [[names, "They"]])
+
+    def test_letters_do_not_join_the_first_word_of_their_long_form(self):
+        text = "The Board of Inland Waters (BIW) tested heat recovery units (HRUs). BIW said the HRUs failed."
+        mentions = [mention for chain in chains(self.record(text)) for mention in chain]
+        self.assertIn("BIW", mentions)
+        self.assertFalse({"heat", "recovery", "heat recovery"} & set(mentions), mentions)
+
+    def test_several_patterns_choose_a_folder_s_files(self):
+        for name in ("a.md", "b.html", "c.txt"):
+            self.write(f"notes/{name}", "Clara parked her scooter.")
+        records = self.resolved("notes", "--include", "*.md", "--include", "*.html")
+        self.assertEqual([record["id"].split("/")[-1] for record in records], ["a.md", "b.html"])
+
     def test_offsets_index_the_untouched_text(self):
         text = "😀 Café news.\r\n\r\nClara parked\r\nher scooter."
         record = json.loads(self.out("resolve", "--to", "jsonl", self.write("note.txt", "\ufeff" + text)))

@@ -9,10 +9,10 @@
 namespace reconcile {
 
 struct InputOptions {
-  std::optional<Format> format;   ///< By default, from each file's extension or first lines.
-  std::string include;            ///< A glob that the files found in folders must match.
-  std::string text_field;         ///< The key or column that holds the text, if it is not "text".
-  bool prefers_stand_off = true;  ///< In a folder, an ".ann" file is read in place of its ".txt".
+  std::optional<Format> format;      ///< By default, from each file's extension or first lines.
+  std::vector<std::string> include;  ///< Globs, of which each file found in a folder must match one.
+  std::string text_field;            ///< The key or column that holds the text, if it is not "text".
+  bool prefers_stand_off = true;     ///< In a folder, an ".ann" file is read in place of its ".txt".
 };
 
 /// The files named, and those of known extensions in the folders named, sorted. One warning counts what was passed
