@@ -13,7 +13,10 @@ constexpr int vector_bytes = 32;
 #endif
 
 // Twelve sums, so that none waits for its last addition.
-#define FOR_EACH_SUM(instructions) asm volatile(".irp sum,2,3,4,5,6,7,8,9,10,11,12,13\n" instructions "\n.endr" ::: "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15")
+#define FOR_EACH_SUM(instructions)                                                                              \
+  asm volatile(".irp sum,2,3,4,5,6,7,8,9,10,11,12,13\n" instructions "\n.endr" ::                               \
+                   : "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", \
+                     "xmm13", "xmm14", "xmm15")
 #define SUM VECTOR "\\sum"
 #define ZERO VECTOR "15"
 #define SPARE VECTOR "14"
@@ -37,7 +40,8 @@ int main() {
   print_rate(vector_bytes, [] { FOR_EACH_SUM("vpdpbusd " ZERO "," ZERO "," SUM); });
 #else
   print_rate(vector_bytes, [] {
-    FOR_EACH_SUM("vpmaddubsw " ZERO "," ZERO "," SPARE "\n vpmaddwd " ZERO "," SPARE "," SPARE "\n vpaddd " SPARE "," SUM "," SUM);
+    FOR_EACH_SUM("vpmaddubsw " ZERO "," ZERO "," SPARE "\n vpmaddwd " ZERO "," SPARE "," SPARE "\n vpaddd " SPARE
+                 "," SUM "," SUM);
   });
 #endif
 }

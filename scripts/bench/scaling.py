@@ -83,7 +83,13 @@ def length(data: Path, scratch: Path) -> None:
             ours, words = resolving(path, runs=2), words_in(texts)
             time, memory = ours.seconds - start_up.seconds, ours.megabytes - start_up.megabytes
             rows.append(
-                [name, f"{words:,}", f"{1e6 * time / words:.1f}", ours.megabytes, f"{1e6 * memory / words:.0f}"]
+                [
+                    name,
+                    f"{words:,}",
+                    f"{1e6 * time / words:.1f}",
+                    ours.megabytes,
+                    f"{1e6 * memory / words:.0f}" if len(texts) == 1 else "",
+                ]
             )
     header = ["Input", "Words", "Microseconds a word", "Peak MB", "Bytes a word"]
     print_table(f"Long input on one core; one sentence takes {start_up.megabytes} MB", header, rows)
