@@ -23,7 +23,7 @@ for path in sys.argv[1:]:
 print(*times)
 """
 
-# On windows that do not overlap, with the tokenizer's time left out. It prints the last file's subwords after the times.
+# On windows that do not overlap, with the tokenizer's time left out. It ends with the last file's subwords.
 PYTORCH = """
 import json, sys, time, torch, transformers
 torch.set_num_threads(1)
@@ -112,9 +112,7 @@ def speed(data: Path, scratch: Path) -> None:
             for name, each in results.items()
         ),
     )
-    print(
-        f"\nThe peak is {peak.floats / 1e9:.0f} billion multiply-adds a second in floats, {peak.bytes / 1e9:.0f} in bytes."
-    )
+    print(f"\nThe peak in billions a second: {peak.floats / 1e9:.0f} in floats, {peak.bytes / 1e9:.0f} in bytes.")
 
 
 def accuracy(data: Path, scratch: Path) -> None:

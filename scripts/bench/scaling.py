@@ -37,8 +37,8 @@ STAGES = {
     "Speakers": r"speakers::",
     "Decoding, the cast and referents": r"Decoder|ranker::decode|Constraints|[Cc]ast|Narrator|[Rr]eferent|Histor|Role",
     "Mentions and their features": r"ranker::|describe|Describer|Meaning|Tree|Context|classes_of|WordTable",
-    "Rest of the annotator and context encoder": r"Annotator|parser::|::scan|mix_scaled|best_of|sum_byte_rows|ByteMatrix|"
-    r"normalise|::scale|name_labels|Lemma|"
+    "Rest of the annotator and context encoder": r"Annotator|parser::|::scan|mix_scaled|best_of|"
+    r"sum_byte_rows|ByteMatrix|normalise|::scale|name_labels|Lemma|"
     r"word_features|word_shape|Recurrent|sum_rows|::dots|add_bytes|add_row|add_scaled|WordVectors",
     "Reading, tokens and writing": r"reconcile::|fmt::|nlohmann",
     "Memory, containers and the kernel": r"",
