@@ -41,9 +41,9 @@ void Lemmatiser::train(const std::vector<const Document*>& documents) {
     for (int token = 0; token < document->size(); ++token) {
       if (document->lemmas[token].empty()) continue;
       const Rule rule = rule_for(document->form(token), document->lemmas[token], document->tags[token]);
+      const std::string lower = lower_case(document->form(token));
       std::array<WordId, context_count> contexts{};
-      for (int i = 0; i < context_count; ++i)
-        contexts[i] = context_of(lower_case(document->form(token)), document->tags[token], i);
+      for (int i = 0; i < context_count; ++i) contexts[i] = context_of(lower, document->tags[token], i);
       // Suffixes are for unknown words, which rare words predict best, so each word votes on them once.
       const bool is_new = !votes.contains(contexts[0]);
       for (int i = 0; i < (is_new ? count(contexts) : 1); ++i) {

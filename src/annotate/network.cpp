@@ -31,7 +31,7 @@ void SyntaxNetwork::pack() {
   packed_heads = PackedMatrix(heads);
   for (RecurrentBlock& block : blocks) block.pack();
   for (const int side : {0, 1}) {
-    Matrix rows((parser::relations + matrix_alignment - 1) / matrix_alignment * matrix_alignment, hidden());
+    Matrix rows(round_up(parser::relations, matrix_alignment), hidden());
     std::copy_n(parser_outputs[parser::moves + side * parser::relations], parser::relations * hidden(), rows[0]);
     packed_relations[side] = rows.transposed();
   }

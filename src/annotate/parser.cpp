@@ -139,7 +139,7 @@ int best_of(const Scores& scores) {
 int best_relation(const SyntaxNetwork& network, const std::vector<float>& hidden, Move move) {
   const Matrix& packed = network.packed_relations[move == left_arc ? 0 : 1];
   if (packed.rows == 0) return best_of(relation_scores(network, hidden, move));
-  std::array<float, relations + matrix_alignment> scores{};
+  std::array<float, round_up(relations, matrix_alignment)> scores{};
   multiply_vector(hidden.data(), packed, scores.data());
   scores[static_cast<int>(Relation::root)] = impossible;
   return reconcile::best_of(scores.data(), relations);

@@ -162,6 +162,12 @@ RECONCILE_VECTORISED int dot_bytes(const std::int8_t* left, const std::int8_t* r
   return sum;
 }
 
+/// An integer that orders as the float does.
+[[gnu::always_inline]] inline std::int32_t as_ordered(float value) {
+  const auto bits = __builtin_bit_cast(std::int32_t, value);
+  return bits ^ ((bits >> 31) & 0x7FFFFFFF);
+}
+
 /// Returns what one of them is worth.
 RECONCILE_VECTORISED float round_to_bytes(const float* __restrict floats, int size, float largest_byte,
                                           std::int8_t* __restrict bytes) {

@@ -39,7 +39,7 @@ RECONCILE_VECTORISED void scan(const Matrix& gates, bool is_forward, const std::
 /// The columns of the three gates that one direction's channels have, padded for a product.
 Matrix columns_of_direction(const Matrix& all, int direction) {
   const int half = all.columns / 6;
-  Matrix part(all.rows, (3 * half + matrix_alignment - 1) / matrix_alignment * matrix_alignment);
+  Matrix part(all.rows, round_up(3 * half, matrix_alignment));
   for (int row = 0; row < all.rows; ++row) {
     for (int gate = 0; gate < 3; ++gate)
       std::copy_n(all[row] + (2 * gate + direction) * half, half, part[row] + gate * half);

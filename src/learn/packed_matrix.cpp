@@ -9,11 +9,6 @@
 #include "reconcile/core/names.h"
 
 namespace reconcile {
-namespace {
-
-int round_up(int value, int multiple) { return (value + multiple - 1) / multiple * multiple; }
-
-}  // namespace
 
 void ByteRows::reshape(int rows, int columns) {
   columns_ = columns;

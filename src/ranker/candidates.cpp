@@ -21,7 +21,7 @@ bool are_compatible(const DocumentFeatures& described, int antecedent, int anaph
          !genders_clash(described.facts[antecedent].gender, described.facts[anaphor].gender) && !a.range.nests(m.range);
 }
 
-/// Pairs that disagree so plainly that scoring them changes nothing.
+/// Pairs that disagree so plainly, or are so unlikely, that they are not worth scoring.
 bool is_hopeless(const DocumentFeatures& described, int antecedent, int anaphor, std::span<const float> in_chain) {
   const Profile& a = described.mentions[antecedent];
   const Profile& m = described.mentions[anaphor];

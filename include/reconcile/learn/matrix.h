@@ -64,6 +64,8 @@ struct Matrix {
 /// The columns of a product must be a multiple of this.
 constexpr int matrix_alignment = 16;
 
+constexpr int round_up(int value, int multiple) { return (value + multiple - 1) / multiple * multiple; }
+
 /// sum += left * right
 void multiply_add(Matrix& sum, const Matrix& left, const Matrix& right);
 /// sum += transpose(left) * right
@@ -80,11 +82,6 @@ void dots(const float* rows, int row_count, const float* vector, int size, float
 void multiply_vector(const float* vector, const Matrix& matrix, float* products);
 float dot(const float* left, const float* right, int size);
 
-/// An integer that orders as the float does.
-[[gnu::always_inline]] inline std::int32_t as_ordered(float value) {
-  const auto bits = __builtin_bit_cast(std::int32_t, value);
-  return bits ^ ((bits >> 31) & 0x7FFFFFFF);
-}
 /// The place of the first of the highest.
 int best_of(const float* scores, int size);
 
