@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import torch
@@ -88,12 +89,13 @@ class Encoder(nn.Module):
         encoded = self.tokenizer.encode_batch(words, add_special_tokens=False)
         pieces = [word.ids[:MOST_SUBWORDS] or [last] for word in encoded]
         flat = [subword for word in pieces for subword in word]
-        windows = -(-len(flat) // CORE)
+        shared = len(flat) - 2 * MARGIN
+        windows = max(1, -(-shared // CORE))
+        edges = [0, *(MARGIN + shared * number // windows for number in range(1, windows)), len(flat)]
         ids: list[int] = []
         kept: list[int] = []
         lengths = []
-        for window in range(windows):
-            begin, end = len(flat) * window // windows, len(flat) * (window + 1) // windows
+        for begin, end in pairwise(edges):
             start = max(0, begin - MARGIN)
             kept += range(len(ids) + 1 + begin - start, len(ids) + 1 + end - start)
             seen = [first, *flat[start : end + MARGIN], last]

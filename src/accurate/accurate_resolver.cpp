@@ -123,7 +123,7 @@ class AccurateResolver : public ImportedResolver {
     transformer_ = adapters_.open(choice_.folder, choice_.precision, model_name);
     transformer_.pack();
     if (!head_.fits(2 * transformer_.width(), weights_.network.width())) return false;
-    head_.expand();
+    head_.expand(encoder::settled(choice_.precision) == encoder::Precision::int8);
     return true;
   }
 

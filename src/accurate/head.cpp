@@ -34,8 +34,7 @@ Matrix mention_inputs(const DocumentFeatures& described, const Matrix& words, co
 
 Matrix Dense::operator()(const Matrix& inputs) const {
   Matrix result;
-  result.repeat(bias, inputs.rows);
-  multiply_add(result, inputs, weights);
+  packed.multiply(inputs, weights, bias, result);
   return result;
 }
 
@@ -53,9 +52,11 @@ Head Head::read(const TensorReader& tensors) {
           tensors.matrix("boundary_weights")};
 }
 
-void Head::expand() {
-  for (Dense* layer : {&word, &meaning, &mention, &outputs, &match, &boundary_keys})
+void Head::expand(bool in_bytes) {
+  for (Dense* layer : {&word, &meaning, &mention, &outputs, &match, &boundary_keys}) {
     layer->weights = layer->stored.expanded();
+    if (in_bytes) layer->packed = PackedMatrix(layer->weights);
+  }
 }
 
 bool Head::fits(int state_width, int ranker_width) const {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "reconcile/learn/packed_matrix.h"
 #include "reconcile/learn/tensor_file.h"
 #include "reconcile/ranker/ranking.h"
 
@@ -12,6 +13,7 @@ struct Dense {
   ByteMatrix stored;
   Matrix bias;
   Matrix weights;
+  PackedMatrix packed;
 
   [[nodiscard]] Matrix operator()(const Matrix& inputs) const;
   [[nodiscard]] bool has_shape(int inputs, int outputs) const {
@@ -44,7 +46,7 @@ struct Head {
 
   static Head read(const TensorReader& tensors);
   /// Call once `fits` holds.
-  void expand();
+  void expand(bool in_bytes);
   [[nodiscard]] bool fits(int state_width, int ranker_width) const;
 
   /// `states` has a row of the encoder's for each word.

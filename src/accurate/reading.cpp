@@ -37,26 +37,30 @@ WordStates read_document(const Document& document, const encoder::Transformer& t
   const Subwords split = split_words(document, transformer.subwords);
   const std::vector<int>& first_of = split.first_of_word;
   const int size = count(split.ids);
-  const int windows = (size + core - 1) / core;
+  // The text's two ends need no margin, so the cores there are longer.
+  const int shared = size - 2 * margin;
+  const int windows = std::max(std::min(size, 1), (shared + core - 1) / core);
   WordStates states{{document.size(), Head::word_width}, {document.size(), Head::match_width}};
   parallel_for(windows, [&](int window) {
-    const auto edge = [&](std::int64_t number) { return static_cast<int>(size * number / windows); };
+    const auto edge = [&](std::int64_t number) {
+ return number == 0 ? 0 : number == windows ? size : margin + static_cast<int>(shared * number / windows); };
     const int start = std::max(0, edge(window) - margin);
     std::vector<int> ids{transformer.subwords.opening};
     ids.insert(ids.end(), split.ids.begin() + start, split.ids.begin() + std::min(size, edge(window + 1) + margin));
     ids.push_back(transformer.subwords.closing);
-    const Matrix of_subwords = transformer.run(ids, frozen_layers);
 
     // A word goes with the window whose core it begins in; the margin holds the rest of it.
     const auto word_at = [&](int subword) {
       return static_cast<int>(std::ranges::lower_bound(first_of, subword) - first_of.begin());
     };
     const TokenRange words{word_at(edge(window)), word_at(edge(window + 1))};
+    const int first = first_of[words.begin];
+    const Matrix of_subwords = transformer.run(ids, frozen_layers, {1 + first - start, 1 + first_of[words.end] - start});
     Matrix pooled(words.size(), of_subwords.columns);
     for (int word = words.begin; word < words.end; ++word) {
       const float share = 1 / static_cast<float>(first_of[word + 1] - first_of[word]);
       for (int subword = first_of[word]; subword < first_of[word + 1]; ++subword)
-        add_scaled(pooled[word - words.begin], of_subwords[1 + subword - start], share, pooled.columns);
+        add_scaled(pooled[word - words.begin], of_subwords[subword - first], share, pooled.columns);
     }
     const WordStates kept = head.keep(pooled);
     std::ranges::copy(kept.words.values, states.words[words.begin]);

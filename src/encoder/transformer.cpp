@@ -1,7 +1,7 @@
 #include <cmath>
 
+#include "attention.h"
 #include "products.h"
-#include "wide_attention.h"
 #include "workspace.h"
 
 namespace reconcile::encoder {
@@ -71,16 +71,17 @@ void Transformer::pack() {
   }
 }
 
-Matrix Transformer::run(std::span<const int> ids, int tapped) const {
+Matrix Transformer::run(std::span<const int> ids, int tapped, TokenRange wanted) const {
   thread_local Workspace space;
   Matrix states = embed(ids);
-  Matrix both(states.rows, 2 * width());
+  Matrix both(wanted.size(), 2 * width());
   const auto keep = [&](int column) {
-    for (int row = 0; row < states.rows; ++row) std::copy_n(states[row], width(), both[row] + column);
+    const int first = states.rows > both.rows ? wanted.begin : 0;
+    for (int row = 0; row < both.rows; ++row) std::copy_n(states[first + row], width(), both[row] + column);
   };
   for (int layer = 0; layer < count(layers_); ++layer) {
     if (layer == tapped) keep(0);
-    run_layer(layers_[layer], states, space);
+    run_layer(layers_[layer], states, layer + 1 < count(layers_) ? TokenRange{0, states.rows} : wanted, space);
   }
   if (tapped == count(layers_)) keep(0);
   keep(width());
@@ -97,10 +98,12 @@ Matrix Transformer::embed(std::span<const int> ids) const {
   return states;
 }
 
-void Transformer::run_layer(const Layer& layer, Matrix& states, Workspace& space) const {
-  layer.products[to_query].apply(states, space.queries);
+void Transformer::run_layer(const Layer& layer, Matrix& states, TokenRange wanted, Workspace& space) const {
   layer.products[to_key].apply(states, space.keys);
   layer.products[to_value].apply(states, space.values);
+  states.values.erase(states.values.begin(), states.values.begin() + wanted.begin * width());
+  states.reshape(wanted.size(), width());
+  layer.products[to_query].apply(states, space.queries);
   attend(space);
   layer.products[from_attention].apply(space.attended, space.halfway);
   normalise(layer.norms[0], space.halfway, states);
@@ -111,25 +114,25 @@ void Transformer::run_layer(const Layer& layer, Matrix& states, Workspace& space
 }
 
 void Transformer::attend(Workspace& space) const {
-  const int size = space.queries.rows;
+  const int rows = space.queries.rows;
+  const int size = space.keys.rows;
   const int head_width = width() / heads_;
-  space.attended.reshape(size, width());
-  if (layers_[0].products[to_query].is_packed() && head_width == wide_head_width &&
-      best_instructions() >= Instructions::avx512) {
+  space.attended.reshape(rows, width());
+  if (layers_[0].products[to_query].is_packed() && head_width == integer_head_width) {
     for (int column = 0; column < width(); column += head_width)
-      attend_wide(space.queries, space.keys, space.values, column, space.attended);
+      attend_in_integers(space.queries, space.keys, space.values, column, space.attended);
     return;
   }
-  space.scores.reshape(size, size);
+  space.scores.reshape(rows, size);
   std::array<float, longest_window> totals{};
   for (int column = 0; column < width(); column += head_width) {
-    multiply_floats({size, size, head_width}, {space.queries[0] + column, width()}, {space.keys[0] + column, width()},
+    multiply_floats({rows, size, head_width}, {space.queries[0] + column, width()}, {space.keys[0] + column, width()},
                     space.scores[0], size);
-    for (int row = 0; row < size; ++row)
+    for (int row = 0; row < rows; ++row)
       totals[row] = exponentiate(space.scores[row], size, 1 / std::sqrt(static_cast<float>(head_width)));
-    multiply_floats({.rows = size, .columns = head_width, .depth = size, .transposes_right = false},
+    multiply_floats({.rows = rows, .columns = head_width, .depth = size, .transposes_right = false},
                     {space.scores[0], size}, {space.values[0] + column, width()}, space.attended[0] + column, width());
-    for (int row = 0; row < size; ++row) {
+    for (int row = 0; row < rows; ++row) {
       for (float& value : std::span(space.attended[row] + column, head_width)) value /= totals[row];
     }
   }

@@ -24,7 +24,7 @@ class TransformerReader {
       require(model_.is_sound());
       if (!quantises) continue;
       const Matrix inputs = states;
-      model_.run_layer(layer, states, space);
+      model_.run_layer(layer, states, {0, states.rows}, space);
       for (const Product product : {to_query, to_key, to_value}) layer.products[product].quantise(&inputs);
       layer.products[from_attention].quantise(&space.attended);
       layer.products[to_inner].quantise(&space.halfway);

@@ -1,20 +1,14 @@
-#include "wide_attention.h"
-
-#include <cstring>
-
-#include "reconcile/encoder/transformer.h"
+#include "attention_kernels.h"
 #include "reconcile/learn/wide_tile.h"
-
-namespace reconcile::encoder {
 
 #ifdef __x86_64__
 
+namespace reconcile::wide {
 namespace {
 
-using namespace wide;
+using Kernels = encoder::AttentionKernels;
 
-static_assert(wide_head_width == panel);
-constexpr int longest = Transformer::longest_window;
+static_assert(encoder::integer_head_width == panel && Kernels::tile_rows == tile_rows);
 
 using Shorts __attribute__((vector_size(32), aligned(2), may_alias)) = std::int16_t;
 
@@ -39,8 +33,7 @@ constexpr Integers places{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   return __builtin_convertvector(reinterpret_cast<Integers>(_mm512_maskz_cvtps_epi32(all_lanes, values)), Shorts);
 }
 
-/// Rounds one head's columns to whole numbers up to `largest`, and returns what one of them is worth.
-RECONCILE_AVX512 float to_shorts(const Matrix& matrix, int column, float largest, std::int16_t* shorts) {
+RECONCILE_AVX512 float to_shorts(const Matrix& matrix, int column, std::int16_t* shorts) {
   Floats highs{};
   for (int row = 0; row < matrix.rows; ++row) {
     // The rows are too far apart for the processor to see the pattern.
@@ -51,18 +44,16 @@ RECONCILE_AVX512 float to_shorts(const Matrix& matrix, int column, float largest
     }
   }
   const float highest = std::max(highest_of(highs), 1e-12F);
-  const float gain = largest / highest;
+  const float gain = Kernels::largest_short / highest;
   auto* next = reinterpret_cast<Shorts*>(shorts);
   for (int row = 0; row < matrix.rows; ++row) {
     const Floats* values = floats_at(matrix[row] + column);
     for (int i = 0; i < vectors; ++i) *next++ = rounded(values[i] * gain);
   }
-  return highest / largest;
+  return highest / Kernels::largest_short;
 }
 
-/// Writes two to the power of each score, scaled so that their sum is at most `largest_sum`, and returns that sum.
-[[gnu::always_inline]] RECONCILE_AVX512 inline float exponentiate(float* scores, int size, float scale,
-                                                                  float largest_sum, std::int16_t* weights) {
+RECONCILE_AVX512 float exponentiate(float* scores, int size, float scale, std::int16_t* weights) {
   const int padded = (size + lanes - 1) / lanes;
   Floats* powers = floats_at(scores);
   powers[padded - 1] = places < size - (padded - 1) * lanes ? powers[padded - 1] : Floats{} - 1e30F;
@@ -71,87 +62,46 @@ RECONCILE_AVX512 float to_shorts(const Matrix& matrix, int column, float largest
   const float shift = highest_of(highs) * scale;
   Floats totals{};
   for (int i = 0; i < padded; ++i) {
-    // The floor keeps slow denormal numbers out.
-    const Floats exponent = _mm512_maskz_max_ps(all_lanes, powers[i] * scale - shift, _mm512_set1_ps(-40));
+    const Floats exponent = _mm512_maskz_max_ps(all_lanes, powers[i] * scale - shift, _mm512_set1_ps(Kernels::lowest_exponent));
     const Floats rest = _mm512_reduce_ps(exponent, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
-    // A cubic that is within a ten-thousandth of two to that fraction.
-    const Floats series = ((0.0780246F * rest + 0.2260672F) * rest + 0.6958335F) * rest + 0.9999252F;
+    const Floats series = ((Kernels::power[0] * rest + Kernels::power[1]) * rest + Kernels::power[2]) * rest + Kernels::power[3];
     totals += powers[i] = _mm512_maskz_scalef_ps(all_lanes, series, exponent);
   }
   const float total = sum_of(totals);
-  // As large as will fit, since many heads put nearly all their weight on one word and a little on each other.
-  const float gain = std::min<float>(INT16_MAX - 16, largest_sum / total);
+  const float gain = std::min(Kernels::largest_weight, Kernels::largest_sum_of_weights / total);
   for (int i = 0; i < padded; ++i) reinterpret_cast<Shorts*>(weights)[i] = rounded(powers[i] * gain);
   return total * gain;
 }
 
-struct HeadSpace {
-  using Shorts = std::array<std::int16_t, (longest + tile_rows) * panel>;
-  alignas(64) Shorts queries;
-  alignas(64) Shorts rows;
-  alignas(64) Shorts keys;
-  alignas(64) Shorts values;
-  alignas(64) std::array<std::array<float, longest>, tile_rows> scores;
-  alignas(64) std::array<std::int16_t, tile_rows * longest> weights;
-};
+template <bool has_vnni>
+RECONCILE_AVX512 void score(const std::int16_t* queries, const std::int16_t* keys, int size, float* scores) {
+  Tile tile;
+  for (int key = 0; key < size; key += panel) {
+    multiply_tile<std::int16_t, has_vnni>(queries, panel, keys + key * panel, panel / 2, tile, {queries, 0});
+#pragma GCC unroll 24
+    for (int i = 0; i < tile_rows * vectors; ++i)
+      floats_at(scores + i / vectors * Kernels::longest + key)[i % vectors] =
+          __builtin_convertvector(tile.sums[i / vectors][i % vectors], Floats);
+  }
+}
 
 template <bool has_vnni>
-RECONCILE_AVX512 void attend_head(const Matrix& queries, const Matrix& keys, const Matrix& values, int column,
-                                  Matrix& attended, HeadSpace& space) {
-  // The sums must fit in 31 bits: 64 products of a query and a key, and all the weights times a value.
-  constexpr float twelve_bits = 4095;
-  constexpr float sum_of_weights = 500'000;
-  const int size = queries.rows;
-  float scale = to_shorts(queries, column, twelve_bits, space.queries.data()) * 1.44269504F / 8;
-  scale *= to_shorts(keys, column, twelve_bits, space.rows.data());
-  for (int key = 0; key < size; ++key) {
-    std::int16_t* place = &space.keys[(key - key % panel) * panel + 2 * (key % panel)];
-    for (int i = 0; i < panel; i += 2) std::memcpy(place + i * panel, &space.rows[key * panel + i], 4);
-  }
-  const float value_step = to_shorts(values, column, twelve_bits, space.rows.data());
-  for (int first = 0; first < size * panel; first += 2 * panel) {
-    for (int i = 0; i < panel; ++i) {
-      space.values[first + 2 * i] = space.rows[first + i];
-      space.values[first + 2 * i + 1] = space.rows[first + panel + i];
-    }
-  }
+RECONCILE_AVX512 void mix(const std::int16_t* weights, const std::int16_t* values, int size,
+                          std::span<const float> factors, float* result, std::ptrdiff_t stride) {
   Tile tile;
-  std::array<float, tile_rows> totals{};
-  for (int first = 0; first < size; first += tile_rows) {
-    for (int key = 0; key < size; key += panel) {
-      multiply_tile<std::int16_t, has_vnni>(&space.queries[first * panel], panel, &space.keys[key * panel], panel / 2,
-                                            tile, {&space, 0});
-#pragma GCC unroll 24
-      for (int i = 0; i < tile_rows * vectors; ++i)
-        floats_at(&space.scores[i / vectors][key])[i % vectors] =
-            __builtin_convertvector(tile.sums[i / vectors][i % vectors], Floats);
-    }
-    const int rows = std::min(tile_rows, size - first);
-    for (int row = 0; row < rows; ++row)
-      totals[row] = exponentiate(space.scores[row].data(), size, scale, sum_of_weights, &space.weights[row * longest]);
-    multiply_tile<std::int16_t, has_vnni>(space.weights.data(), longest, space.values.data(), (size + 1) / 2, tile,
-                                          {&space, 0});
-    for (int row = 0; row < rows; ++row) {
-      for (int i = 0; i < vectors; ++i)
-        floats_at(attended[first + row] + column)[i] =
-            __builtin_convertvector(tile.sums[row][i], Floats) * (value_step / totals[row]);
-    }
+  multiply_tile<std::int16_t, has_vnni>(weights, Kernels::longest, values, (size + 1) / 2, tile, {weights, 0});
+  for (int row = 0; row < count(factors); ++row) {
+    for (int i = 0; i < vectors; ++i)
+      floats_at(result + row * stride)[i] = __builtin_convertvector(tile.sums[row][i], Floats) * factors[row];
   }
 }
 
 }  // namespace
+}  // namespace reconcile::wide
 
-void attend_wide(const Matrix& queries, const Matrix& keys, const Matrix& values, int column, Matrix& attended,
-                 Instructions instructions) {
-  thread_local const auto space = std::make_unique<HeadSpace>();
-  (instructions == Instructions::avx512_vnni ? attend_head<true> : attend_head<false>)(queries, keys, values, column,
-                                                                                       attended, *space);
+reconcile::encoder::AttentionKernels reconcile::encoder::wide_attention(bool has_vnni) {
+  return {wide::panel, wide::to_shorts, has_vnni ? wide::score<true> : wide::score<false>, wide::exponentiate,
+          has_vnni ? wide::mix<true> : wide::mix<false>};
 }
 
-#else
-
-void attend_wide(const Matrix&, const Matrix&, const Matrix&, int, Matrix&, Instructions) {}
-
 #endif
-
-}  // namespace reconcile::encoder

@@ -23,8 +23,6 @@ ByteRows::Range quantise_plainly(const float* values, int size, std::uint8_t* by
 
 #ifdef __x86_64__
 
-#define RECONCILE_AVX2 __attribute__((target("avx2,fma")))
-
 reconcile::Instructions reconcile::best_instructions() {
   if (__builtin_cpu_supports("avx512vnni") != 0) return Instructions::avx512_vnni;
   if (__builtin_cpu_supports("avx512bw") != 0) return Instructions::avx512;
@@ -94,16 +92,17 @@ RECONCILE_AVX512 void multiply_wide(const Product p) {
   }
 }
 
+template <int height>
 RECONCILE_AVX2 void multiply_narrow_tile(const Product& p, int first, int column) {
   constexpr int halves = 2;
   const __m256i ones = _mm256_set1_epi16(1);
   const auto* weights = reinterpret_cast<const __m256i*>(p.panels + column * p.depth);
   const std::uint8_t* left = p.left + first * p.depth;
   const std::ptrdiff_t depth = p.depth;
-  __m256i totals[tile_rows * halves]{};
+  __m256i totals[height * halves]{};
   for (const std::uint8_t* end = left + depth; left < end; left += step, weights += halves) {
 #pragma GCC unroll 6
-    for (int i = 0; i < tile_rows; ++i) {
+    for (int i = 0; i < height; ++i) {
       std::int32_t bits = 0;
       std::memcpy(&bits, left + i * depth, sizeof bits);
       const __m256i spread = _mm256_set1_epi32(bits);
@@ -118,14 +117,11 @@ RECONCILE_AVX2 void multiply_narrow_tile(const Product& p, int first, int column
     }
   }
 #pragma GCC unroll 12
-  for (int part = 0; part < tile_rows * halves; ++part) {
+  for (int part = 0; part < height * halves; ++part) {
     const int row = first + part / halves;
     const int at = column + part % halves * 8;
     if (row == p.rows) break;
-    const __m256 base = _mm256_fmadd_ps(_mm256_set1_ps(p.ranges[row].lowest), _mm256_loadu_ps(p.sums + at),
-                                        _mm256_loadu_ps(p.addend + row * p.addend_stride + at));
-    const __m256 scales = _mm256_loadu_ps(p.scales + at) * p.ranges[row].step;
-    _mm256_storeu_ps(p.result + row * p.columns + at, _mm256_fmadd_ps(_mm256_cvtepi32_ps(totals[part]), scales, base));
+    _mm256_storeu_ps(p.result + row * p.columns + at, restored(totals[part], p.ranges[row], _mm256_loadu_ps(p.scales + at), _mm256_loadu_ps(p.sums + at), _mm256_loadu_ps(p.addend + row * p.addend_stride + at)));
   }
 }
 
@@ -196,7 +192,8 @@ void multiply(const Product& product, Instructions instructions) {
   if (instructions == Instructions::avx512_vnni) return multiply_wide<true>(product);
   if (instructions == Instructions::avx512) return multiply_wide<false>(product);
   for (int column = 0; column < product.columns; column += panel_width(instructions)) {
-    for (int first = 0; first < product.rows; first += tile_rows) multiply_narrow_tile(product, first, column);
+    for (int first = 0; first < product.rows; first += tile_rows)
+      (first + 1 == product.rows ? multiply_narrow_tile<1> : multiply_narrow_tile<tile_rows>)(product, first, column);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "reconcile/learn/packed_matrix.h"
+#include "reconcile/learn/wide_tile.h"
 
 // The loops behind `PackedMatrix`, one for each set of instructions.
 namespace reconcile::bytes {
@@ -29,5 +30,14 @@ struct Product {
 };
 
 void multiply(const Product& product, Instructions instructions);
+/// Returns the rows in which a sum overflowed.
+std::vector<int> multiply_in_shorts(const Product& product, const ShortSums& tables, Instructions instructions);
+
+#ifdef __x86_64__
+/// Eight results, from their sums in integers.
+[[gnu::always_inline]] RECONCILE_AVX2 inline __m256 restored(__m256i totals, ByteRows::Range range, __m256 scales, __m256 sums, __m256 addend) {
+  return _mm256_fmadd_ps(_mm256_cvtepi32_ps(totals), scales * range.step, _mm256_fmadd_ps(_mm256_set1_ps(range.lowest), sums, addend));
+}
+#endif
 
 }  // namespace reconcile::bytes

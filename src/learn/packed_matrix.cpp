@@ -54,6 +54,8 @@ PackedMatrix::PackedMatrix(std::span<const std::int8_t> bytes, std::span<const f
     if (whole < inputs) std::ranges::copy(own.subspan(whole), place + whole * panel);
     sums_.push_back(static_cast<float>(std::accumulate(own.begin(), own.end(), 0)) * scales[column]);
   }
+  if (instructions != Instructions::avx512_vnni)
+    short_sums_ = ShortSums({reinterpret_cast<const std::int8_t*>(panels_.data()), panels_.size() * sizeof(CacheLine)}, depth_, panel);
 }
 
 void PackedMatrix::multiply(const ByteRows& left, int first, const Matrix& addend, Matrix& result) const {
@@ -61,10 +63,10 @@ void PackedMatrix::multiply(const ByteRows& left, int first, const Matrix& adden
   const int cached_bytes = instructions_ == Instructions::avx2 ? 150'000 : 400'000;
   const int block = std::max(1, cached_bytes / depth_ / bytes::tile_rows) * bytes::tile_rows;
   const bool is_bias = &addend != &result;
-  for (int row = 0; row < result.rows; row += block) {
-    bytes::multiply({.left = left[first + row],
+  const auto product_of = [&](int row, int rows) {
+    return bytes::Product{.left = left[first + row],
                      .ranges = &left.range(first + row),
-                     .rows = std::min(block, result.rows - row),
+                     .rows = rows,
                      .depth = depth_,
                      .columns = result.columns,
                      .panels = reinterpret_cast<const std::int8_t*>(panels_.data()),
@@ -72,8 +74,17 @@ void PackedMatrix::multiply(const ByteRows& left, int first, const Matrix& adden
                      .sums = sums_.data(),
                      .addend = addend[is_bias ? 0 : row],
                      .addend_stride = is_bias ? 0 : result.columns,
-                     .result = result[row]},
-                    instructions_);
+                     .result = result[row]};
+  };
+  for (int row = 0; row < result.rows; row += block) {
+    const bytes::Product product = product_of(row, std::min(block, result.rows - row));
+    // A row can be done again only if its addend is still there.
+    if (short_sums_.run == 0 || !is_bias) {
+      bytes::multiply(product, instructions_);
+    } else {
+      for (const int wrong : bytes::multiply_in_shorts(product, short_sums_, instructions_))
+        bytes::multiply(product_of(row + wrong, 1), instructions_);
+    }
   }
 }
 

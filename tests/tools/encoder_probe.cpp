@@ -33,7 +33,7 @@ void print_states(const std::string& model, const std::string& folder, const std
     transformer.subwords.encode(Json::parse(line).get<std::string>(), ids);
     ids.resize(std::min(count(ids), encoder::Transformer::longest_window - 1));
     ids.push_back(transformer.subwords.closing);
-    const Matrix both = transformer.run(ids, adapters.frozen_layers);
+    const Matrix both = transformer.run(ids, adapters.frozen_layers, {0, count(ids)});
     Json states = Json::array();
     for (int row = 0; row < both.rows; ++row)
       states.push_back(std::vector(both[row] + transformer.width(), both[row + 1]));

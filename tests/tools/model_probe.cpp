@@ -67,7 +67,7 @@ Json head_probabilities(const Document& document, const std::string& path) {
   weights.load(file);
   weights.chooser.breadth = Breadth::wide;
   auto head = file.get<accurate::Head>("head");
-  head.expand();
+  head.expand(false);
   Matrix states(document.size(), head.word.weights.rows);
   Random random(1);
   states.randomise(random, 0.3F);

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "../../src/encoder/wide_attention.h"
+#include "../../src/encoder/attention.h"
 #include "catch.h"
 #include "reconcile/encoder/linear.h"
 
@@ -42,12 +42,12 @@ TEST_CASE("packed weights give the products that oneDNN does") {
 }
 
 TEST_CASE("attention in integers is that in floats") {
-  const Instructions instructions = GENERATE(Instructions::avx512, Instructions::avx512_vnni);
+  const Instructions instructions = GENERATE(Instructions::avx2, Instructions::avx512, Instructions::avx512_vnni);
   if (instructions > best_instructions()) {
     WARN("skipped: this processor does not attend in integers");
     return;
   }
-  constexpr int width = encoder::wide_head_width;
+  constexpr int width = encoder::integer_head_width;
   Random random(2);
   const int size = GENERATE(512, 1, 5, 67);
   const Matrix queries = random_matrix(size, width, random);
@@ -61,6 +61,6 @@ TEST_CASE("attention in integers is that in floats") {
     for (int key = 0; key < size; ++key) add_scaled(expected[row], values[key], weights[key], width);
   }
   Matrix attended(size, width);
-  encoder::attend_wide(queries, keys, values, 0, attended, instructions);
+  encoder::attend_in_integers(queries, keys, values, 0, attended, instructions);
   CHECK(largest_difference(expected, attended) < 0.002);
 }

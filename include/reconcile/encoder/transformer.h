@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "reconcile/core/document.h"
 #include "reconcile/core/model_file.h"
 #include "reconcile/core/names.h"
 #include "reconcile/encoder/linear.h"
@@ -43,8 +44,8 @@ class Transformer {
   /// With its opening and closing marks.
   static constexpr int longest_window = 512;
 
-  /// For each subword of a window, its state after `tapped` layers beside its state after the last.
-  [[nodiscard]] Matrix run(std::span<const int> ids, int tapped) const;
+  /// For each `wanted` subword of a window, its state after `tapped` layers beside its state after the last.
+  [[nodiscard]] Matrix run(std::span<const int> ids, int tapped, TokenRange wanted) const;
 
   Subwords subwords;
 
@@ -69,7 +70,8 @@ class Transformer {
   struct Workspace;
 
   [[nodiscard]] Matrix embed(std::span<const int> ids) const;
-  void run_layer(const Layer& layer, Matrix& states, Workspace& space) const;
+  /// Leaves only the `wanted` rows of `states`.
+  void run_layer(const Layer& layer, Matrix& states, TokenRange wanted, Workspace& space) const;
   void attend(Workspace& space) const;
   /// Normalises the sum of `states` and `addend` into `states`.
   void normalise(const Norm& norm, Matrix& states, const Matrix& addend) const;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "reconcile/learn/matrix.h"
+#include "reconcile/learn/short_sums.h"
 
 // Products in bytes, for finished weights. They take a quarter of the time of floats with VNNI, and half with AVX2.
 namespace reconcile {
@@ -72,6 +73,7 @@ class PackedMatrix {
   std::vector<CacheLine> panels_;  ///< By panel of columns, then by four rows, then by column.
   AlignedVector<float> scales_;
   AlignedVector<float> sums_;  ///< Of each column's weights.
+  ShortSums short_sums_;
 };
 
 }  // namespace reconcile
