@@ -24,14 +24,15 @@ struct Product {
   const std::int8_t* panels;
   const float* scales;
   const float* sums;
+  const ShortSums* short_sums;
   const float* addend;
   int addend_stride;
   float* result;
 };
 
 void multiply(const Product& product, Instructions instructions);
-/// Returns the rows in which a sum overflowed.
-std::vector<int> multiply_in_shorts(const Product& product, const ShortSums& tables, Instructions instructions);
+/// The same results, sooner. For processors without VNNI.
+void multiply_in_shorts(const Product& product, Instructions instructions);
 
 #ifdef __x86_64__
 /// Eight results, from their sums in integers.

@@ -63,28 +63,21 @@ void PackedMatrix::multiply(const ByteRows& left, int first, const Matrix& adden
   const int cached_bytes = instructions_ == Instructions::avx2 ? 150'000 : 400'000;
   const int block = std::max(1, cached_bytes / depth_ / bytes::tile_rows) * bytes::tile_rows;
   const bool is_bias = &addend != &result;
-  const auto product_of = [&](int row, int rows) {
-    return bytes::Product{.left = left[first + row],
+  const auto multiply_block = short_sums_.run > 0 ? bytes::multiply_in_shorts : bytes::multiply;
+  for (int row = 0; row < result.rows; row += block) {
+    multiply_block({.left = left[first + row],
                      .ranges = &left.range(first + row),
-                     .rows = rows,
+                     .rows = std::min(block, result.rows - row),
                      .depth = depth_,
                      .columns = result.columns,
                      .panels = reinterpret_cast<const std::int8_t*>(panels_.data()),
                      .scales = scales_.data(),
                      .sums = sums_.data(),
+                     .short_sums = &short_sums_,
                      .addend = addend[is_bias ? 0 : row],
                      .addend_stride = is_bias ? 0 : result.columns,
-                     .result = result[row]};
-  };
-  for (int row = 0; row < result.rows; row += block) {
-    const bytes::Product product = product_of(row, std::min(block, result.rows - row));
-    // A row can be done again only if its addend is still there.
-    if (short_sums_.run == 0 || !is_bias) {
-      bytes::multiply(product, instructions_);
-    } else {
-      for (const int wrong : bytes::multiply_in_shorts(product, short_sums_, instructions_))
-        bytes::multiply(product_of(row + wrong, 1), instructions_);
-    }
+                     .result = result[row]},
+                    instructions_);
   }
 }
 

@@ -70,6 +70,7 @@ struct Run {
   const std::int8_t* weights;
   const std::int16_t* offsets;
   const std::uint32_t* zeros;  ///< Each row's, in both halves.
+  const void* before;  ///< The totals of the runs before.
   void* totals;
   wide::Fetch later;
 };
@@ -83,7 +84,7 @@ struct Run {
     "vpmaddubsw " V "6," V "8," V "9\n vpmaddubsw " V "7," V "8," V "8\n"                                             \
     "vpaddw " V "9," V "\\n," V "\\n\n vpaddw " V "8," V "1\\n," V "1\\n")
 #define WIDEN(V, sum, place)                                                                                          \
-    "vpmaddwd " V "6," V sum "," V "8\n vpaddd " place "(%[totals])," V "8," V "8\n vmovups " V "8," place "(%[totals])\n"
+    "vpmaddwd " V "6," V sum "," V "8\n vpaddd " place "(%[before])," V "8," V "8\n vmovups " V "8," place "(%[totals])\n"
 #define ADD_RUN(V)                                                                                                    \
     "vmovups (%[offsets])," V "6\n vmovups %c[size](%[offsets])," V "7\n"                                             \
     EACH_ROW("vpbroadcastd 4*\\n(%[zeros])," V "8\n vpmullw " V "6," V "8," V "\\n\n vpmullw " V "7," V "8," V "1\\n") \
@@ -98,7 +99,7 @@ struct Run {
     EACH_ROW(WIDEN(V, "\\n", "2*\\n*%c[size]") WIDEN(V, "1\\n", "(2*\\n+1)*%c[size]"))                                \
     : [upper] "+&r"(run.left), [lower] "+&r"(lower), [weights] "+&r"(run.weights), [inputs] "+&r"(run.inputs),        \
       [later] "+&r"(run.later.from)                                                                                   \
-    : [depth] "r"(run.depth), [offsets] "r"(run.offsets), [zeros] "r"(run.zeros), [totals] "r"(run.totals),           \
+    : [depth] "r"(run.depth), [offsets] "r"(run.offsets), [zeros] "r"(run.zeros), [before] "r"(run.before), [totals] "r"(run.totals),           \
       [fetched] "r"(run.later.bytes_a_step), [ones] "m"(ones), [height] "i"(height), [size] "i"(4 * lanes),           \
       [stride] "i"(step * panel_width(instructions))                                                                  \
     : RECONCILE_CLOBBERS_VECTORS
@@ -136,37 +137,40 @@ template <Instructions instructions, int height>
 [[gnu::always_inline]] RECONCILE_AVX2 inline void multiply_tile(const Product& p, const ShortSums& tables, Strip strip, int first,
                                                                 const std::uint32_t* zeros, Words* checksums, wide::Fetch& later) {
   constexpr int parts = 2 * lanes_of(instructions) / 8;
+  alignas(64) static constexpr Words nothing[height * parts]{};
   alignas(64) Words totals[height * parts];
-  Run run{p.left + first * p.depth, p.depth, 0, strip.weights, strip.offsets, zeros, totals, later};
+  Run run{p.left + first * p.depth, p.depth, 0, strip.weights, strip.offsets, zeros, nothing, totals, later};
   const std::ptrdiff_t columns = p.columns;
-  const Words* column_sums = words_at(&tables.column_sums[strip.column]);
   float* result = p.result + first * columns + strip.column;
-#pragma GCC unroll 24
-  for (int i = 0; i < height * parts; ++i) {
-    totals[i] = column_sums[i % parts] * ((Words{} + zeros[i / parts]) >> 16);
-    if (i % 2 == 0) __builtin_prefetch(result + i / parts * columns + i % parts * 8);
-  }
+#pragma GCC unroll 12
+  for (int i = 0; i < height * parts; i += 2) __builtin_prefetch(result + i / parts * columns + i % parts * 8);
   const int run_inputs = tables.run * step;
   for (int inputs = p.depth; inputs > 0; inputs -= run_inputs, run.offsets += 2 * panel_width(instructions)) {
     run.inputs = std::min(run_inputs, inputs);
     add_run<instructions, height>(run);
+    run.before = totals;
   }
   later = run.later;
-  const Words* marks = words_at(&tables.marks[strip.column]);
-  const float* addend = p.addend + strip.column;
-#pragma GCC unroll 4
-  for (int part = 0; part < parts; ++part) {
-    if (part * 8 == matrix_alignment && strip.column + matrix_alignment == columns) break;
-    const Words mark = marks[part];
-    const __m256 bias = _mm256_loadu_ps(addend + part * 8);
-    const __m256 sums = _mm256_loadu_ps(p.sums + strip.column + part * 8);
-    const __m256 scales = _mm256_loadu_ps(p.scales + strip.column + part * 8);
+  for (int part = 0; part < parts && strip.column + part * 8 < columns; part += 2) {
+    const int column = strip.column + part * 8;
+    const Words* m = words_at(tables.marks.data() + column); const Words marks[2]{m[0], m[1]};
+    const Words* c = words_at(tables.column_sums.data() + column); const Words column_sums[2]{c[0], c[1]};
+    const __m256 sums[2]{_mm256_loadu_ps(p.sums + column), _mm256_loadu_ps(p.sums + column + 8)};
+    const __m256 scales[2]{_mm256_loadu_ps(p.scales + column), _mm256_loadu_ps(p.scales + column + 8)};
+    const float* addend = p.addend + first * p.addend_stride + column;
+    float* written = result + part * 8;
 #pragma GCC unroll 6
-    for (int row = 0; row < height; ++row) {
-      const Words total = totals[row * parts + part];
-      checksums[row] += total * mark;
-      _mm256_storeu_ps(result + row * columns + part * 8,
-                       restored(reinterpret_cast<__m256i>(total), p.ranges[first + row], scales, sums, bias));
+    for (int row = 0; row < height; ++row, addend += p.addend_stride, written += columns) {
+      const ByteRows::Range range = p.ranges[first + row];
+      const Words zero = (Words{} + zeros[row]) >> 16;
+      Words checksum = checksums[row];
+#pragma GCC unroll 2
+      for (int i = 0; i < 2; ++i) {
+        const Words total = totals[row * parts + part + i] + column_sums[i] * zero;
+        checksum += total * marks[i];
+        _mm256_storeu_ps(written + i * 8, restored(reinterpret_cast<__m256i>(total), range, scales[i], sums[i], _mm256_loadu_ps(addend + i * 8)));
+      }
+      checksums[row] = checksum;
     }
   }
 }
@@ -181,16 +185,20 @@ template <Instructions instructions, int height>
 
 RECONCILE_AVX2 bool is_sound(const std::uint8_t* row, const ShortSums& tables, const Words& checksums) {
   Words left = checksums;
-  for (int i = 0; i < count(tables.marked_weights); i += 8) {
-    const __m256i inputs = _mm256_cvtepu8_epi32(_mm_loadu_si64(row + i));
-    left -= reinterpret_cast<Words>(inputs) * *words_at(&tables.marked_weights[i]);
+  const std::uint32_t* end = tables.marked_weights.data() + tables.marked_weights.size();
+  for (const std::uint32_t* weights = tables.marked_weights.data(); weights < end; weights += 16, row += 16) {
+    left -= reinterpret_cast<Words>(_mm256_cvtepu8_epi32(_mm_loadu_si64(row))) * words_at(weights)[0] +
+            reinterpret_cast<Words>(_mm256_cvtepu8_epi32(_mm_loadu_si64(row + 8))) * words_at(weights)[1];
   }
-  return left[0] + left[1] + left[2] + left[3] + left[4] + left[5] + left[6] + left[7] == 0;
+  left += Words{left[4], left[5], left[6], left[7], left[0], left[1], left[2], left[3]};
+  left += Words{left[2], left[3], left[0], left[1], left[6], left[7], left[4], left[5]};
+  return left[0] + left[1] == 0;
 }
 
 /// `p` is a copy, so that the compiler knows that writing a result leaves it as it was.
 template <Instructions instructions>
-RECONCILE_AVX2 std::vector<int> multiply_rows(const Product p, const ShortSums& tables) {
+RECONCILE_AVX2 void multiply_rows(const Product p) {
+  const ShortSums& tables = *p.short_sums;
   constexpr int panel = panel_width(instructions);
   constexpr int width = 2 * lanes_of(instructions);
   // For each row, its eight checksums, and after them all the byte that stands for each row's zero.
@@ -215,20 +223,36 @@ RECONCILE_AVX2 std::vector<int> multiply_rows(const Product p, const ShortSums& 
       multiply_tile<instructions, tile_rows>(p, tables, strip, first, zeros + first, checksums + first, later);
     multiply_rest<instructions, tile_rows - 1>(p, tables, strip, first, zeros + first, checksums + first, later);
   }
-  std::vector<int> wrong;
   for (int row = 0; row < p.rows; ++row) {
-    if (!is_sound(p.left + row * p.depth, tables, checksums[row])) wrong.push_back(row);
+    if (is_sound(p.left + row * p.depth, tables, checksums[row])) continue;
+    Product again = p;
+    again.rows = 1;
+    again.left += row * p.depth;
+    again.ranges += row;
+    again.addend += row * p.addend_stride;
+    again.result += row * p.columns;
+    multiply(again, instructions);
   }
-  return wrong;
 }
 
 }  // namespace
 
-std::vector<int> multiply_in_shorts(const Product& product, const ShortSums& tables, Instructions instructions) {
-  return instructions == Instructions::avx2 ? multiply_rows<Instructions::avx2>(product, tables)
-                                            : multiply_rows<Instructions::avx512>(product, tables);
+void multiply_in_shorts(const Product& product, Instructions instructions) {
+  Product p = product;
+  // A row that is done again needs its addend as it was.
+  thread_local std::vector<float> addend;
+  if (p.addend == p.result) {
+    addend.assign(p.addend, p.addend + p.rows * p.columns);
+    p.addend = addend.data();
+  }
+  (instructions == Instructions::avx2 ? multiply_rows<Instructions::avx2> : multiply_rows<Instructions::avx512>)(p);
 }
 
 }  // namespace reconcile::bytes
+
+#else
+
+// Nothing is packed, so this is never called.
+void reconcile::bytes::multiply_in_shorts(const Product&, Instructions) {}
 
 #endif
