@@ -64,7 +64,10 @@ void Linear::apply_quantised(const Matrix& inputs, Matrix& outputs, Prepare prep
     bytes.set(row, levels_ ? levelled.data() : inputs[row]);
   }
   outputs.reshape(inputs.rows, bias_.columns);
-  if (is_packed()) return packed_.multiply(bytes, 0, bias_, outputs);
+  if (is_packed()) {
+    packed_.multiply(bytes, 0, bias_, outputs);
+    return;
+  }
 
   thread_local AlignedVector<std::int32_t> products;
   products.resize(std::max(products.size(), outputs.values.size()));

@@ -1,5 +1,5 @@
 #include "attention_kernels.h"
-#include "reconcile/learn/wide_tile.h"
+#include "reconcile/learn/x86.h"
 
 #ifdef __x86_64__
 

@@ -62,9 +62,11 @@ RECONCILE_AVX512 float exponentiate(float* scores, int size, float scale, std::i
   const float shift = highest_of(highs) * scale;
   Floats totals{};
   for (int i = 0; i < padded; ++i) {
-    const Floats exponent = _mm512_maskz_max_ps(all_lanes, powers[i] * scale - shift, _mm512_set1_ps(Kernels::lowest_exponent));
+    const Floats exponent =
+        _mm512_maskz_max_ps(all_lanes, powers[i] * scale - shift, _mm512_set1_ps(Kernels::lowest_exponent));
     const Floats rest = _mm512_reduce_ps(exponent, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
-    const Floats series = ((Kernels::power[0] * rest + Kernels::power[1]) * rest + Kernels::power[2]) * rest + Kernels::power[3];
+    const Floats series =
+        ((Kernels::power[0] * rest + Kernels::power[1]) * rest + Kernels::power[2]) * rest + Kernels::power[3];
     totals += powers[i] = _mm512_maskz_scalef_ps(all_lanes, series, exponent);
   }
   const float total = sum_of(totals);

@@ -42,8 +42,15 @@ static_assert(tile_rows == wide::tile_rows && panel_width(Instructions::avx512) 
   return _mm_cvtss_f32(_mm_min_ss(half, _mm_movehdup_ps(half)));
 }
 
+/// Sixteen values as shorts, in the shuffled order that packing leaves.
 [[gnu::always_inline]] RECONCILE_AVX2 inline __m256i rounded(const float* values, __m256 gain, __m256 offset) {
-  return _mm256_cvtps_epi32(_mm256_fmadd_ps(_mm256_loadu_ps(values), gain, offset));
+  return _mm256_packs_epi32(_mm256_cvtps_epi32(_mm256_fmadd_ps(_mm256_loadu_ps(values), gain, offset)),
+                            _mm256_cvtps_epi32(_mm256_fmadd_ps(_mm256_loadu_ps(values + 8), gain, offset)));
+}
+
+/// The bytes of two of those.
+[[gnu::always_inline]] RECONCILE_AVX2 inline __m256i in_order(__m256i first, __m256i second) {
+  return _mm256_permutevar8x32_epi32(_mm256_packus_epi16(first, second), _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
 }
 
 [[gnu::always_inline]] RECONCILE_AVX512 inline void write_tile(const Product& p, const wide::Tile& tile, int first,
@@ -121,7 +128,9 @@ RECONCILE_AVX2 void multiply_narrow_tile(const Product& p, int first, int column
     const int row = first + part / halves;
     const int at = column + part % halves * 8;
     if (row == p.rows) break;
-    _mm256_storeu_ps(p.result + row * p.columns + at, restored(totals[part], p.ranges[row], _mm256_loadu_ps(p.scales + at), _mm256_loadu_ps(p.sums + at), _mm256_loadu_ps(p.addend + row * p.addend_stride + at)));
+    _mm256_storeu_ps(p.result + row * p.columns + at,
+                     restored(totals[part], p.ranges[row], _mm256_loadu_ps(p.scales + at), _mm256_loadu_ps(p.sums + at),
+                              _mm256_loadu_ps(p.addend + row * p.addend_stride + at)));
   }
 }
 
@@ -151,11 +160,14 @@ RECONCILE_AVX2 ByteRows::Range quantise_narrow(const float* values, int size, st
   const Rounding rounding = rounding_for(lows, highs);
   const __m256 gain = _mm256_set1_ps(rounding.gain);
   const __m256 offset = _mm256_set1_ps(rounding.offset);
-  for (int i = 0; i < size; i += matrix_alignment) {
-    const __m256i shorts = _mm256_permute4x64_epi64(
-        _mm256_packs_epi32(rounded(values + i, gain, offset), rounded(values + i + 8, gain, offset)), 0b11011000);
-    _mm_storeu_si128(reinterpret_cast<__m128i*>(bytes + i),
-                     _mm_packus_epi16(_mm256_castsi256_si128(shorts), _mm256_extracti128_si256(shorts, 1)));
+  int done = 0;
+  for (; done + 32 <= size; done += 32) {
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(bytes + done),
+                        in_order(rounded(values + done, gain, offset), rounded(values + done + 16, gain, offset)));
+  }
+  if (done < size) {
+    const __m256i last = rounded(values + done, gain, offset);
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(bytes + done), _mm256_castsi256_si128(in_order(last, last)));
   }
   return rounding.range;
 }

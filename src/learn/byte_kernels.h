@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reconcile/learn/packed_matrix.h"
-#include "reconcile/learn/wide_tile.h"
+#include "reconcile/learn/x86.h"
 
 // The loops behind `PackedMatrix`, one for each set of instructions.
 namespace reconcile::bytes {
@@ -9,6 +9,8 @@ namespace reconcile::bytes {
 constexpr int tile_rows = 6;
 /// One instruction adds this many products to a sum.
 constexpr int step = 4;
+/// Every depth is a multiple of this many steps, as is every run of `ShortSums`.
+constexpr int steps_a_turn = matrix_alignment / step;
 
 constexpr int panel_width(Instructions instructions) { return instructions == Instructions::avx2 ? 16 : 64; }
 
@@ -31,13 +33,15 @@ struct Product {
 };
 
 void multiply(const Product& product, Instructions instructions);
-/// The same results, sooner. For processors without VNNI.
-void multiply_in_shorts(const Product& product, Instructions instructions);
+/// The same results through `ShortSums`. Returns how many rows it had to do again.
+int multiply_in_shorts(const Product& product, Instructions instructions);
 
 #ifdef __x86_64__
 /// Eight results, from their sums in integers.
-[[gnu::always_inline]] RECONCILE_AVX2 inline __m256 restored(__m256i totals, ByteRows::Range range, __m256 scales, __m256 sums, __m256 addend) {
-  return _mm256_fmadd_ps(_mm256_cvtepi32_ps(totals), scales * range.step, _mm256_fmadd_ps(_mm256_set1_ps(range.lowest), sums, addend));
+[[gnu::always_inline]] RECONCILE_AVX2 inline __m256 restored(__m256i totals, ByteRows::Range range, __m256 scales,
+                                                             __m256 sums, __m256 addend) {
+  return _mm256_fmadd_ps(_mm256_cvtepi32_ps(totals), scales * range.step,
+                         _mm256_fmadd_ps(_mm256_set1_ps(range.lowest), sums, addend));
 }
 #endif
 

@@ -136,24 +136,31 @@ RECONCILE_VECTORISED void add_bytes(float* __restrict sum, const std::int8_t* __
   for (int i = 0; i < size; ++i) sum[i] += scale * static_cast<float>(bytes[i]);
 }
 
-/// So many columns at once, with their sums in registers.
-template <int width>
-[[gnu::always_inline]] inline void sum_byte_columns(const ByteMatrix& table, std::span<const int> rows, int column,
-                                                    float* sum) {
-  float totals[width]{};
-  for (const std::ptrdiff_t row : rows) {
-    if (row < 0) continue;
-    const std::int8_t* bytes = &table.values[row * table.columns + column];
-    const float scale = table.scales[row];
-    for (int i = 0; i < width; ++i) totals[i] += scale * static_cast<float>(bytes[i]);
-  }
-  std::copy_n(totals, width, sum + column);
-}
-
 RECONCILE_VECTORISED void sum_byte_rows(const ByteMatrix& table, std::span<const int> rows, float* sum) {
+  using Integers __attribute__((vector_size(32))) = std::int32_t;
+  constexpr int parts = 8;
   int column = 0;
-  for (; column + 64 <= table.columns; column += 64) sum_byte_columns<64>(table, rows, column, sum);
-  for (; column < table.columns; ++column) sum_byte_columns<1>(table, rows, column, sum);
+  for (; column + 8 * parts <= table.columns; column += 8 * parts) {
+    Lanes totals[parts]{};
+    for (const std::ptrdiff_t row : rows) {
+      if (row < 0) continue;
+      const std::int8_t* b = &table.values[row * table.columns + column];
+#pragma GCC unroll 8
+      for (int i = 0; i < parts; ++i, b += 8) {
+        // Spelt out, since a loop would be widened in three instructions for each one here.
+        totals[i] += table.scales[row] *
+                     __builtin_convertvector((Integers{b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]}), Lanes);
+      }
+    }
+#pragma GCC unroll 8
+    for (int i = 0; i < parts; ++i) lanes_at(sum + column)[i] = totals[i];
+  }
+  if (column == table.columns) return;
+  std::fill(sum + column, sum + table.columns, 0);
+  for (const std::ptrdiff_t row : rows) {
+    if (row >= 0)
+      add_bytes(sum + column, &table.values[row * table.columns + column], table.scales[row], table.columns - column);
+  }
 }
 
 RECONCILE_VECTORISED int dot_bytes(const std::int8_t* left, const std::int8_t* right, int size) {

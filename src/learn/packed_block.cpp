@@ -101,7 +101,8 @@ void RecurrentBlock::apply(Matrix& states, const std::vector<TokenRange>& senten
     }
   }
   bytes.assign(output);
-  packed.project.multiply(bytes, 0, states, states);
+  packed.project.multiply(bytes, 0, states, output);
+  std::swap(states, output);
 }
 
 }  // namespace reconcile

@@ -54,31 +54,38 @@ PackedMatrix::PackedMatrix(std::span<const std::int8_t> bytes, std::span<const f
     if (whole < inputs) std::ranges::copy(own.subspan(whole), place + whole * panel);
     sums_.push_back(static_cast<float>(std::accumulate(own.begin(), own.end(), 0)) * scales[column]);
   }
-  if (instructions != Instructions::avx512_vnni)
-    short_sums_ = ShortSums({reinterpret_cast<const std::int8_t*>(panels_.data()), panels_.size() * sizeof(CacheLine)}, depth_, panel);
+  // With AVX-512, a shallow product would not repay the checking.
+  if (instructions == Instructions::avx2 || (instructions == Instructions::avx512 && depth_ >= 512))
+    short_sums_ = ShortSums({reinterpret_cast<const std::int8_t*>(panels_.data()), panels_.size() * sizeof(CacheLine)},
+                            depth_, panel);
 }
 
-void PackedMatrix::multiply(const ByteRows& left, int first, const Matrix& addend, Matrix& result) const {
+int PackedMatrix::multiply(const ByteRows& left, int first, const Matrix& addend, Matrix& result) const {
   // The rows that are multiplied together must stay in the second-level cache.
   const int cached_bytes = instructions_ == Instructions::avx2 ? 150'000 : 400'000;
   const int block = std::max(1, cached_bytes / depth_ / bytes::tile_rows) * bytes::tile_rows;
-  const bool is_bias = &addend != &result;
-  const auto multiply_block = short_sums_.run > 0 ? bytes::multiply_in_shorts : bytes::multiply;
+  const bool is_bias = addend.rows == 1;
+  int overflowed = 0;
   for (int row = 0; row < result.rows; row += block) {
-    multiply_block({.left = left[first + row],
-                     .ranges = &left.range(first + row),
-                     .rows = std::min(block, result.rows - row),
-                     .depth = depth_,
-                     .columns = result.columns,
-                     .panels = reinterpret_cast<const std::int8_t*>(panels_.data()),
-                     .scales = scales_.data(),
-                     .sums = sums_.data(),
-                     .short_sums = &short_sums_,
-                     .addend = addend[is_bias ? 0 : row],
-                     .addend_stride = is_bias ? 0 : result.columns,
-                     .result = result[row]},
-                    instructions_);
+    const bytes::Product product{.left = left[first + row],
+                                 .ranges = &left.range(first + row),
+                                 .rows = std::min(block, result.rows - row),
+                                 .depth = depth_,
+                                 .columns = result.columns,
+                                 .panels = reinterpret_cast<const std::int8_t*>(panels_.data()),
+                                 .scales = scales_.data(),
+                                 .sums = sums_.data(),
+                                 .short_sums = &short_sums_,
+                                 .addend = addend[is_bias ? 0 : row],
+                                 .addend_stride = is_bias ? 0 : result.columns,
+                                 .result = result[row]};
+    if (short_sums_.run > 0) {
+      overflowed += bytes::multiply_in_shorts(product, instructions_);
+    } else {
+      bytes::multiply(product, instructions_);
+    }
   }
+  return overflowed;
 }
 
 void PackedMatrix::multiply(const Matrix& left, const Matrix& weights, const Matrix& addend, Matrix& result) const {

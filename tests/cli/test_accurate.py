@@ -210,9 +210,8 @@ class Running(WithEncoder):
         for precision, tolerance in [("fp32", 1e-4), ("int8", 0.25)]:
             trained, window = self.probe(["Clara parked her scooter."], "states", MODEL, self.encoder, precision)
             expected = TINY.states(window["ids"], trained["adapters"])
-            gaps = [
-                abs(a - b) for rows in zip(window["states"], expected, strict=True) for a, b in zip(*rows, strict=True)
-            ]
+            pairs = zip(window["states"] + window["unmarked"], expected + expected[1:-1], strict=True)
+            gaps = [abs(a - b) for rows in pairs for a, b in zip(*rows, strict=True)]
             self.assertLess(max(gaps), tolerance)
 
     def test_long_and_odd_text_gives_nested_mentions_on_any_number_of_threads(self):

@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from harness import DATA, DEMO, ROOT, ProgramTest, needs_corpora, needs_encoder, needs_release_build
+from harness import DATA, DEMO, PROGRAM, ROOT, ProgramTest, needs_corpora, needs_release_build
 
 # On OntoGUM dev, as each release measured them: the CoNLL score with --annotate all, and the annotator's own measures.
 RELEASES = {"75ae2a4": {"default": 63.44, "reconcile": 53.30, "accurate": 69.14, "tags": 97.06, "arcs": 87.25}}
@@ -39,8 +39,12 @@ class Released(ProgramTest):
         self.check_score("reconcile")
 
     @needs_corpora
-    @needs_encoder
+    @needs_release_build
     def test_accurate(self):
+        for path, _ in self.models("accurate"):
+            opened = subprocess.run([PROGRAM, "resolve", "-m", path], input="", capture_output=True, text=True)
+            if "not in the cache" in opened.stderr:
+                self.skipTest("needs 'reconcile model pull' on the release's data/models/accurate.model")
         self.check_score("accurate")
 
     @needs_corpora

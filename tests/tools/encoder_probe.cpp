@@ -33,11 +33,15 @@ void print_states(const std::string& model, const std::string& folder, const std
     transformer.subwords.encode(Json::parse(line).get<std::string>(), ids);
     ids.resize(std::min(count(ids), encoder::Transformer::longest_window - 1));
     ids.push_back(transformer.subwords.closing);
-    const Matrix both = transformer.run(ids, adapters.frozen_layers, {0, count(ids)});
-    Json states = Json::array();
-    for (int row = 0; row < both.rows; ++row)
-      states.push_back(std::vector(both[row] + transformer.width(), both[row + 1]));
-    std::cout << as_line({{"ids", ids}, {"states", states}});
+    const auto states = [&](TokenRange wanted) {
+      const Matrix both = transformer.run(ids, adapters.frozen_layers, wanted);
+      Json rows = Json::array();
+      for (int row = 0; row < both.rows; ++row)
+        rows.push_back(std::vector(both[row] + transformer.width(), both[row + 1]));
+      return rows;
+    };
+    std::cout << as_line(
+        {{"ids", ids}, {"states", states({0, count(ids)})}, {"unmarked", states({1, count(ids) - 1})}});
   }
 }
 

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "../../src/accurate/reading.h"
 #include "../../src/encoder/attention.h"
 #include "catch.h"
 #include "reconcile/encoder/linear.h"
@@ -49,18 +50,37 @@ TEST_CASE("attention in integers is that in floats") {
   }
   constexpr int width = encoder::integer_head_width;
   Random random(2);
-  const int size = GENERATE(512, 1, 5, 67);
-  const Matrix queries = random_matrix(size, width, random);
-  const Matrix keys = random_matrix(size, width, random);
-  const Matrix values = random_matrix(size, width, random);
-  Matrix expected(size, width);
+  const auto [rows, size] = GENERATE(table<int, int>({{512, 512}, {1, 1}, {5, 5}, {67, 67}, {20, 83}}));
+  const Matrix queries = random_matrix(rows, 2 * width, random);
+  const Matrix keys = random_matrix(size, 2 * width, random);
+  const Matrix values = random_matrix(size, 2 * width, random);
+  Matrix expected(rows, 2 * width);
+  Matrix attended(rows, 2 * width);
   std::vector<float> weights(size);
-  for (int row = 0; row < size; ++row) {
-    for (int key = 0; key < size; ++key) weights[key] = dot(queries[row], keys[key], width) / 8;
-    softmax(weights.data(), size);
-    for (int key = 0; key < size; ++key) add_scaled(expected[row], values[key], weights[key], width);
+  for (const int head : {width, 0}) {
+    for (int row = 0; row < rows; ++row) {
+      for (int key = 0; key < size; ++key) weights[key] = dot(queries[row] + head, keys[key] + head, width) / 8;
+      softmax(weights.data(), size);
+      for (int key = 0; key < size; ++key) add_scaled(expected[row] + head, values[key] + head, weights[key], width);
+    }
+    encoder::attend_in_integers(queries, keys, values, head, attended, instructions);
   }
-  Matrix attended(size, width);
-  encoder::attend_in_integers(queries, keys, values, 0, attended, instructions);
   CHECK(largest_difference(expected, attended) < 0.002);
+}
+
+TEST_CASE("a text takes the fewest windows that the encoder can hold") {
+  constexpr int room = encoder::Transformer::longest_window - 2;
+  CHECK(accurate::core_edges(0) == std::vector{0});
+  CHECK(accurate::core_edges(1) == std::vector{0, 1});
+  CHECK(accurate::core_edges(room) == std::vector{0, room});
+  CHECK(accurate::core_edges(956) == std::vector{0, 478, 956});
+  CHECK(accurate::core_edges(957) == std::vector{0, 329, 627, 957});
+  int longest = 0;
+  for (int size = 1; size < 5000; ++size) {
+    const std::vector<int> edges = accurate::core_edges(size);
+    for (int i = 1; i < count(edges); ++i)
+      longest =
+          std::max(longest, std::min(size, edges[i] + accurate::margin) - std::max(0, edges[i - 1] - accurate::margin));
+  }
+  CHECK(longest == room);
 }

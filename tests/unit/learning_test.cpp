@@ -1,3 +1,4 @@
+#include <numeric>
 #include <optional>
 
 #include "catch.h"
@@ -85,6 +86,46 @@ TEST_CASE("products in bytes are close to those in floats, and the same with eve
     PackedMatrix(right, instructions).multiply(bytes, 0, added, added);
     CHECK(added.values == found.values);
   }
+}
+
+TEST_CASE("sums in 16 bits give exact products, and only the rows that overflow are done again") {
+  const Instructions instructions = GENERATE(Instructions::avx2, Instructions::avx512);
+  if (instructions > best_instructions()) {
+    WARN("skipped: this processor lacks the instructions");
+    return;
+  }
+  const int rows = GENERATE(range(1, 14));
+  const bool adds_in_place = GENERATE(false, true);
+  constexpr int depth = 784;
+  constexpr int columns = 80;
+  constexpr int extremes = 16;
+  Random random(6);
+  // Two columns begin with the largest weights, and every third row with the largest inputs. Their errors are opposite.
+  std::vector<std::int8_t> weights(depth * columns);
+  for (std::int8_t& weight : weights) weight = static_cast<std::int8_t>(random.below(31) - 15);
+  std::fill_n(&weights[3 * depth], extremes, 63);
+  std::fill_n(&weights[77 * depth], extremes, -63);
+  Matrix left(rows, depth);
+  for (int row = 0; row < rows; ++row) {
+    std::generate_n(left[row], depth, [&] { return random.below(41) - 20; });
+    if (row % 3 == 1) std::fill_n(left[row], extremes, 200);
+    left[row][depth - 2] = -55;
+    left[row][depth - 1] = 200;
+  }
+  Matrix addend(rows, columns);
+  std::ranges::generate(addend.values, [&] { return random.below(1000); });
+  Matrix expected = addend;
+  for (int i = 0; i < rows * columns; ++i) {
+    expected.values[i] = std::inner_product(left[i / columns], left[i / columns] + depth, &weights[i % columns * depth],
+                                            addend.values[i]);
+  }
+
+  ByteRows bytes(instructions);
+  bytes.assign(left);
+  Matrix found = adds_in_place ? addend : Matrix(rows, columns);
+  const PackedMatrix packed(weights, std::vector<float>(columns, 1), instructions);
+  CHECK(packed.multiply(bytes, 0, adds_in_place ? found : addend, found) == (rows + 1) / 3);
+  CHECK(found.values == expected.values);
 }
 
 TEST_CASE("a row in bytes is within half a step of its floats") {

@@ -8,7 +8,8 @@
 #include "reconcile/learn/matrix.h"
 #include "reconcile/learn/short_sums.h"
 
-// Products in bytes, for finished weights. They take a quarter of the time of floats with VNNI, and half with AVX2.
+// Products in bytes, for finished weights. They take a quarter of the time of floats with VNNI, and a third to a half
+// with AVX2.
 namespace reconcile {
 
 /// Each has those before it. All but `none` give the same sums.
@@ -57,8 +58,8 @@ class PackedMatrix {
   [[nodiscard]] bool empty() const { return panels_.empty(); }
 
   /// Rows of `left` from `first`, one for each row of `result`: result = left * weights + addend. The addend is a bias
-  /// of one row, or `result` itself.
-  void multiply(const ByteRows& left, int first, const Matrix& addend, Matrix& result) const;
+  /// of one row, or has as many as `result`, which it may be. Returns how many rows `ShortSums` got wrong at first.
+  int multiply(const ByteRows& left, int first, const Matrix& addend, Matrix& result) const;
   /// The same from floats. `weights` is the matrix that was packed, if any was.
   void multiply(const Matrix& left, const Matrix& weights, const Matrix& addend, Matrix& result) const;
 

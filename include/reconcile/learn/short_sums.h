@@ -7,8 +7,8 @@
 
 namespace reconcile {
 
-/// Without VNNI, a third of the instructions in a product of bytes only widen 16 bits to 32. So we add a run of steps in
-/// 16 bits, and widen once. Such a sum seldom overflows. A checksum tells in which rows one did, and those are done
+/// Without VNNI, a third of the instructions in a product of bytes only widen 16 bits to 32. So we add a run of steps
+/// in 16 bits, and widen once. Such a sum seldom overflows. A checksum tells in which rows one did, and those are done
 /// again the slow way (after Huang and Abraham 1984). These are the tables for it.
 struct ShortSums {
   ShortSums() = default;

@@ -2,16 +2,11 @@
 
 #ifdef __x86_64__
 
-#include <immintrin.h>
-
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 
-#define RECONCILE_AVX2 __attribute__((target("avx2,fma")))
-#define RECONCILE_AVX512 __attribute__((target("fma,avx512f,avx512bw,avx512vl,avx512dq")))
-/// For assembly that uses the first sixteen vector registers.
-#define RECONCILE_CLOBBERS_VECTORS "cc", "memory", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"
+#include "reconcile/learn/x86.h"
 
 // The inner loop of integer products on AVX-512: six rows by 64 columns, whose sums fill 24 of the 32 registers.
 namespace reconcile::wide {
