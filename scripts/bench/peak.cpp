@@ -39,9 +39,8 @@ int main() {
 #ifdef __AVX512VNNI__
   print_rate(vector_bytes, [] { FOR_EACH_SUM("vpdpbusd " ZERO "," ZERO "," SUM); });
 #else
-  print_rate(vector_bytes, [] {
-    FOR_EACH_SUM("vpmaddubsw " ZERO "," ZERO "," SPARE "\n vpmaddwd " ZERO "," SPARE "," SPARE "\n vpaddd " SPARE
-                 "," SUM "," SUM);
-  });
+  // With sums in 16 bits that are never widened.
+  print_rate(vector_bytes,
+             [] { FOR_EACH_SUM("vpmaddubsw " ZERO "," ZERO "," SPARE "\n vpaddw " SPARE "," SUM "," SUM); });
 #endif
 }

@@ -16,7 +16,7 @@ RECONCILE_VECTORISED int run_for(std::span<const std::int8_t> weights, int steps
   constexpr double usual_deviation = 40;
   constexpr double room = INT16_MAX / (7 * usual_deviation);
   std::int64_t squares = 1;
-  for (const int weight : weights) squares += weight * weight;
+  for (const std::int8_t weight : weights) squares += weight * weight;
   const double products = room * room * static_cast<double>(weights.size()) / static_cast<double>(squares);
   return std::max(1, static_cast<int>(std::min<double>(products / 2, steps)) / steps_a_turn) * steps_a_turn;
 }
