@@ -51,7 +51,8 @@ class Golden(ProgramTest):
 
     @needs_encoder
     def test_the_accurate_model(self):
-        self.check_answers("accurate", "-m", "accurate", tolerance=0.1)
+        # One link lies at the model's own threshold, and comes and goes with the compiler's rounding.
+        self.check_answers("accurate", "-m", "accurate", "--threshold", "0.5", tolerance=0.1)
 
     def test_a_saved_model_of_each_kind_and_version(self):
         for name, content in TinyEncoder().files.items():
