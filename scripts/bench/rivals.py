@@ -58,6 +58,7 @@ def release(data: Path, scratch: Path) -> None:
         inputs = {
             "Long documents": documents,
             "70-word texts": in_pieces(documents, 70),
+            "10-word texts": in_pieces(documents, 10),
             "*Pride and Prejudice*": [book],
         }
         race(["Release 0.1", "`default`"], timers, inputs, scratch)
