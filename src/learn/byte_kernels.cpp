@@ -99,38 +99,28 @@ RECONCILE_AVX512 void multiply_wide(const Product p) {
   }
 }
 
-template <int height>
-RECONCILE_AVX2 void multiply_narrow_tile(const Product& p, int first, int column) {
+/// A row at a time, since with AVX2 only the rows that overflow in `ShortSums` come here.
+RECONCILE_AVX2 void multiply_narrow_row(const Product& p, int row) {
   constexpr int halves = 2;
   const __m256i ones = _mm256_set1_epi16(1);
-  const auto* weights = reinterpret_cast<const __m256i*>(p.panels + column * p.depth);
-  const std::uint8_t* left = p.left + first * p.depth;
-  const std::ptrdiff_t depth = p.depth;
-  __m256i totals[height * halves]{};
-  for (const std::uint8_t* end = left + depth; left < end; left += step, weights += halves) {
-#pragma GCC unroll 6
-    for (int i = 0; i < height; ++i) {
+  const auto* weights = reinterpret_cast<const __m256i*>(p.panels);
+  const std::uint8_t* left = p.left + row * p.depth;
+  for (int column = 0; column < p.columns; column += panel_width(Instructions::avx2)) {
+    __m256i totals[halves]{};
+    for (int input = 0; input < p.depth; input += step, weights += halves) {
       std::int32_t bits = 0;
-      std::memcpy(&bits, left + i * depth, sizeof bits);
+      std::memcpy(&bits, left + input, sizeof bits);
       const __m256i spread = _mm256_set1_epi32(bits);
-#pragma GCC unroll 2
-      for (int half = 0; half < halves; ++half) {
-        // In assembly, since the compiler would load the weights into registers, of which there are too few.
-        __m256i products;
-        asm("vpmaddubsw %3, %2, %1\n vpmaddwd %4, %1, %1\n vpaddd %1, %0, %0"
-            : "+x"(totals[i * halves + half]), "=&x"(products)
-            : "x"(spread), "m"(weights[half]), "x"(ones));
-      }
+      for (int half = 0; half < halves; ++half)
+        totals[half] =
+            _mm256_add_epi32(totals[half], _mm256_madd_epi16(_mm256_maddubs_epi16(spread, weights[half]), ones));
     }
-  }
-#pragma GCC unroll 12
-  for (int part = 0; part < height * halves; ++part) {
-    const int row = first + part / halves;
-    const int at = column + part % halves * 8;
-    if (row == p.rows) break;
-    _mm256_storeu_ps(p.result + row * p.columns + at,
-                     restored(totals[part], p.ranges[row], _mm256_loadu_ps(p.scales + at), _mm256_loadu_ps(p.sums + at),
-                              _mm256_loadu_ps(p.addend + row * p.addend_stride + at)));
+    for (int half = 0; half < halves; ++half) {
+      const int at = column + half * 8;
+      _mm256_storeu_ps(p.result + row * p.columns + at,
+                       restored(totals[half], p.ranges[row], _mm256_loadu_ps(p.scales + at),
+                                _mm256_loadu_ps(p.sums + at), _mm256_loadu_ps(p.addend + row * p.addend_stride + at)));
+    }
   }
 }
 
@@ -203,10 +193,7 @@ ByteRows::Range quantise(const float* values, int size, std::uint8_t* bytes, Ins
 void multiply(const Product& product, Instructions instructions) {
   if (instructions == Instructions::avx512_vnni) return multiply_wide<true>(product);
   if (instructions == Instructions::avx512) return multiply_wide<false>(product);
-  for (int column = 0; column < product.columns; column += panel_width(instructions)) {
-    for (int first = 0; first < product.rows; first += tile_rows)
-      (first + 1 == product.rows ? multiply_narrow_tile<1> : multiply_narrow_tile<tile_rows>)(product, first, column);
-  }
+  for (int row = 0; row < product.rows; ++row) multiply_narrow_row(product, row);
 }
 
 }  // namespace reconcile::bytes

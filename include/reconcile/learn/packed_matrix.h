@@ -60,7 +60,7 @@ class PackedMatrix {
   /// Rows of `left` from `first`, one for each row of `result`: result = left * weights + addend. The addend is a bias
   /// of one row, or has as many as `result`, which it may be. Returns how many rows `ShortSums` got wrong at first.
   int multiply(const ByteRows& left, int first, const Matrix& addend, Matrix& result) const;
-  /// The same from floats. `weights` is the matrix that was packed, if any was.
+  /// From floats, with a bias or `result` itself as the addend. `weights` is the matrix that was packed, if any was.
   void multiply(const Matrix& left, const Matrix& weights, const Matrix& addend, Matrix& result) const;
 
  private:
